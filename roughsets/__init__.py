@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
 
-# Type checkers see each package's __all__; at run time, the table below stands in for them.
+# Type checkers see these imports; at run time, the table below stands in for them.
 if TYPE_CHECKING:
     from roughsets.associations import *  # noqa: F403
     from roughsets.discretization import *  # noqa: F403
@@ -21,15 +21,19 @@ if TYPE_CHECKING:
     from roughsets.inconsistency import *  # noqa: F403
     from roughsets.io import *  # noqa: F403
     from roughsets.measures import *  # noqa: F403
-    from roughsets.model import *  # noqa: F403
     from roughsets.reducts import *  # noqa: F403
     from roughsets.reports import *  # noqa: F403
     from roughsets.rules import *  # noqa: F403
     from roughsets.selection import *  # noqa: F403
+    from roughsets.tables import Approximation as Approximation
+    from roughsets.tables import DecisionTable as DecisionTable
+    from roughsets.tables import InformationSystem as InformationSystem
+    from roughsets.tables import ObjectSet as ObjectSet
+    from roughsets.tables import Partition as Partition
 
 _NAMES = {
     "errors": "RoughSetsError TimeLimitError",
-    "model": "Approximation DecisionTable InformationSystem ObjectSet Partition",
+    "tables": "Approximation DecisionTable InformationSystem ObjectSet Partition",
     "io": "read_table write_table",
     "measures": "Uncertainty rank uncertainty",
     "inconsistency": "check_claim compare refute scan_conflicts",

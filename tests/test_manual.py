@@ -36,11 +36,10 @@ def test_each_public_function_has_an_example(name):
 
 
 def test_type_checkers_see_the_names_that_programs_see():
-    packages = [
-        importlib.import_module(f"roughsets.{name}") for name in rs._NAMES if name != "errors"
-    ]
-    exported = [name for each in packages for name in each.__all__]
-    assert sorted(["RoughSetsError", "TimeLimitError", *exported]) == dir(rs)
+    seen = []
+    for package, name in re.findall(r"from (roughsets\.\w+) import (\S+)", inspect.getsource(rs)):
+        seen += importlib.import_module(package).__all__ if name == "*" else [name]
+    assert sorted(seen) == dir(rs)
 
 
 def test_the_witnesses_in_the_manual_are_conflicts():

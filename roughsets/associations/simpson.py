@@ -12,12 +12,9 @@ from roughsets.associations.interest import Association
 from roughsets.associations.reversals import Reversal, Reversals, Stratum
 from roughsets.discretization import Cuts, frequency
 from roughsets.errors import RoughSetsError, check_count, counted, listed, unknown
-from roughsets.model import InformationSystem
-from roughsets.model.columns import Column
-from roughsets.model.counts import SortedCounts
-from roughsets.model.measurements import as_numbers
-from roughsets.model.options import Names, TableOptions, as_list
-from roughsets.model.roles import find_column
+from roughsets.partitions import SortedCounts
+from roughsets.schema import Column, Names, TableOptions, as_list, as_numbers, find_column
+from roughsets.tables import InformationSystem
 
 _MOST_COMPARISONS = 10**9  # for one confounder: strata × pairs of exposures × outcomes
 _MOST_CELLS = 10**8

@@ -13,7 +13,7 @@ import roughsets as rs
 from roughsets.errors import counted
 
 if TYPE_CHECKING:
-    from roughsets.model.frames import Source
+    from roughsets.schema import Source
 
 METHODS = "auto, width, frequency, mdlp, chimerge, caim, 1r or discernibility"
 

@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> Output:
 def _lines(
     table: rs.DecisionTable, describe: Callable[[Any, str], tuple[object, ...]]
 ) -> Iterator[object]:
-    from roughsets.model.summaries import attribute_grid
+    from roughsets.tables import attribute_grid
 
     sizes = counted(len(table), "object"), counted(len(table.conditions), "condition")
     yield f"{sizes[0]}, {sizes[1]}, decision {table.decision!r}\n"
@@ -48,7 +48,7 @@ def _lines(
 
 
 def _attribute(table: rs.DecisionTable, name: str) -> tuple[object, ...]:
-    from roughsets.model.summaries import describe_attribute
+    from roughsets.tables import describe_attribute
 
     return describe_attribute(table.column(name))
 

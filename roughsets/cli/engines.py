@@ -36,7 +36,7 @@ def read_anywhere(arguments: Namespace, *, quiet: bool = False) -> Any:
     from roughsets.engines.files import opened
     from roughsets.engines.texts import typed
     from roughsets.io.raw import Hints
-    from roughsets.model.columns import MISSING_MARKS
+    from roughsets.schema import MISSING_MARKS
 
     options, hints = reading_options(arguments), Hints(None, arguments.separator, arguments.header)
     where = {"address": arguments.address, "memory": arguments.memory}

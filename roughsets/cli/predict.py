@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Output:
     """Predict, and compare with the true decisions where the file has them."""
-    from roughsets.model.columns import encode
+    from roughsets.schema import encode
 
     check_output(arguments)
     rules = rs.RuleSet.load(arguments.rules)

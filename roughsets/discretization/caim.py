@@ -6,7 +6,7 @@ import numpy as np
 
 from roughsets.discretization import _kernels
 from roughsets.discretization.top_down import best_first
-from roughsets.model.counts import SortedCounts
+from roughsets.partitions import SortedCounts
 
 _DIGITS = 12  # what differs only past these is a tie
 

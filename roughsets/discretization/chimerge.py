@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from roughsets.discretization import _kernels
-from roughsets.model.counts import SortedCounts
+from roughsets.partitions import SortedCounts
 
 
 def cuts(counts: SortedCounts, bins: int | None = None, alpha: float = 0.05) -> list[float]:

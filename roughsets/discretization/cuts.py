@@ -15,12 +15,8 @@ from roughsets._compiled import Array
 from roughsets._display import PRINTED_ROWS, Grid, Part, Shown, jsonable, optional
 from roughsets._files import load_json, save_json
 from roughsets.errors import RoughSetsError, counted
-from roughsets.model import InformationSystem
-from roughsets.model.columns import Column
-from roughsets.model.domain import Domain, object_array
-from roughsets.model.measurements import as_numbers
-from roughsets.model.options import as_list
-from roughsets.model.protocol import Table
+from roughsets.schema import Column, Domain, as_list, as_numbers, object_array
+from roughsets.tables import InformationSystem, Table
 
 Cuttable = TypeVar("Cuttable", bound=InformationSystem | Table)
 

@@ -9,12 +9,11 @@ import numpy as np
 from roughsets._compiled import Array, map_in_parallel
 from roughsets._progress import progress
 from roughsets.discretization import _kernels
-from roughsets.model import DecisionTable
-from roughsets.model.blocks import Blocks
-from roughsets.model.counts import midpoint
-from roughsets.model.domain import code_type
+from roughsets.partitions import Blocks, midpoint
 from roughsets.reducts.boundary import Boundary
 from roughsets.reducts.kinds import target_classes
+from roughsets.schema import code_type
+from roughsets.tables import DecisionTable
 
 #: An attribute's position, and the last code under the cut.
 Cut = tuple[int, int]

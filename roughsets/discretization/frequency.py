@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from roughsets.model.counts import SortedCounts
+from roughsets.partitions import SortedCounts
 
 
 def cuts(counts: SortedCounts, bins: int = 5) -> list[float]:

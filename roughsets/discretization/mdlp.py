@@ -6,7 +6,7 @@ from itertools import islice
 from roughsets.discretization import _kernels
 from roughsets.discretization.top_down import best_first
 from roughsets.measures.terms import entropy_terms
-from roughsets.model.counts import SortedCounts
+from roughsets.partitions import SortedCounts
 
 _LONGEST_TABLE = 2**22
 

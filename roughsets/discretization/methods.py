@@ -9,10 +9,9 @@ from roughsets._compiled import map_in_parallel
 from roughsets.discretization import caim, chimerge, discernibility, frequency, mdlp, one_r, width
 from roughsets.discretization.cuts import Cuts, Cuttable
 from roughsets.errors import RoughSetsError, check_choice, check_count, check_share, counted, listed
-from roughsets.model import InformationSystem
-from roughsets.model.counts import SortedCounts
-from roughsets.model.options import Names, as_list
-from roughsets.model.protocol import Table, any_table
+from roughsets.partitions import SortedCounts
+from roughsets.schema import Names, as_list
+from roughsets.tables import InformationSystem, Table, any_table
 
 
 class _Method(NamedTuple):

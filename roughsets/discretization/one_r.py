@@ -1,7 +1,7 @@
 """Holte's 1R buckets."""
 
 from roughsets.discretization import _kernels
-from roughsets.model.counts import SortedCounts
+from roughsets.partitions import SortedCounts
 
 
 def cuts(counts: SortedCounts, min_bucket: int = 6) -> list[float]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import narwhals as nw
 
 from roughsets.errors import RoughSetsError
-from roughsets.model.numerals import MARKS_AMONG_MEASUREMENTS, numbers_among
+from roughsets.schema import MARKS_AMONG_MEASUREMENTS, numbers_among
 
 Frame = nw.LazyFrame[Any]
 

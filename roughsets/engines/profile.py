@@ -6,14 +6,28 @@ from typing import Any, NamedTuple
 import narwhals as nw
 import numpy as np
 
+from roughsets import schema
 from roughsets.engines.columns import Frame, LazyColumn, as_numbers, cleaned, fetch, renamed, total
 from roughsets.errors import RoughSetsError, counted, listed
-from roughsets.model import identifiers, measurements, roles
-from roughsets.model.columns import Column, encode
-from roughsets.model.domain import looks_measured
-from roughsets.model.frames import encode_values
-from roughsets.model.numerals import MARKS_AMONG_MEASUREMENTS, parse_numbers
-from roughsets.model.options import TableOptions, ignored, missing_marks
+from roughsets.schema import (
+    MARKS_AMONG_MEASUREMENTS,
+    Column,
+    TableOptions,
+    as_measurements,
+    check_decision,
+    encode,
+    encode_values,
+    find_column,
+    identifies,
+    ignored,
+    looks_measured,
+    missing_marks,
+    note_on_gaps,
+    note_on_identifiers,
+    parse_numbers,
+    rises,
+    stated_roles,
+)
 
 _JUDGED_ROWS = 10_000
 _MOST_CLASSES = 1000
@@ -33,9 +47,9 @@ class Profile(NamedTuple):
 def profile(native: Any, decision: str | None, options: TableOptions) -> Profile:
     """Look at the first rows, count the classes, and take one pass over the conditions."""
     frame, names = renamed(native)
-    symbolic, continuous = roles.stated_roles(names, options)
+    symbolic, continuous = stated_roles(names, options)
     keys = {name: f"c{j}" for j, name in enumerate(names) if name not in ignored(options)}
-    target = list(keys)[-1] if decision is None else roles.find_column(str(decision), keys)
+    target = list(keys)[-1] if decision is None else find_column(str(decision), keys)
     dtypes, marks = frame.collect_schema(), missing_marks(options)
     typed = {name: cleaned(name, key, dtypes[key], marks) for name, key in keys.items()}
     frame = frame.select(**{keys[name]: column for name, (column, _) in typed.items()})
@@ -55,12 +69,12 @@ def profile(native: Any, decision: str | None, options: TableOptions) -> Profile
     if dtypes[keys[target]] == nw.Boolean:
         classes = {value.lower() == "true": count for value, count in classes.items()}
     facts = _facts(frame, list(columns.values()), seen, names[0])
-    rising = names[0] if names[0] in seen and identifiers.rises(seen[names[0]]) else None
+    rising = names[0] if names[0] in seen and rises(seen[names[0]]) else None
     conditions, set_aside = _with_roles(facts, sum(classes.values()), symbolic, continuous, rising)
     if set_aside:
-        notes.append(identifiers.note_on_identifiers(set_aside))
+        notes.append(note_on_identifiers(set_aside))
     if gaps := {column.name: column.missing for column in conditions if column.missing}:
-        notes.append(roles.note_on_gaps(gaps))
+        notes.append(note_on_gaps(gaps))
     frame = frame.select(*(column.key for column in conditions), "d")
     return Profile(frame, tuple(conditions), target, classes, tuple(set_aside), tuple(notes))
 
@@ -78,16 +92,16 @@ def _with_roles(
         is_free, is_numeric = name not in symbolic and name not in continuous, column.kind != "text"
         is_measured = is_free and is_numeric and looks_measured(n_values, column.span)
         conditions.append(column._replace(continuous=is_measured or name in continuous))
-        rises = name == rising and n_values == n_rows - column.missing
+        leads = name == rising and n_values == n_rows - column.missing
         kind = is_numeric, column.is_whole
-        if is_free and identifiers.identifies(name, n_values, n_rows, *kind, rises):
+        if is_free and identifies(name, n_values, n_rows, *kind, leads):
             set_aside.append(name)
     del set_aside[max(len(conditions) - 1, 0) :]  # never the only condition
     return [column for column in conditions if column.name not in set_aside], set_aside
 
 
 def _holds_measurements(seen: Column, is_stated: bool) -> bool:
-    numbers = measurements.as_numbers(seen) if is_stated else measurements.as_measurements(seen)
+    numbers = schema.as_numbers(seen) if is_stated else as_measurements(seen)
     texts = [
         text
         for text in seen.domain.values
@@ -118,7 +132,7 @@ def _with_classes(
         )
     column = encode(decision.name, list(sizes))
     if not is_symbolic:
-        roles.check_decision(column, sum(sizes.values()), named=is_named)
+        check_decision(column, sum(sizes.values()), named=is_named)
     values = [list(sizes)[place] for place in np.argsort(column.codes)]
     terms = [
         (nw.col(key) == nw.lit(each)).cast(nw.Int32) * code for code, each in enumerate(values)
@@ -158,7 +172,7 @@ def _facts(
         # Counting distinct values is dear, so it is done only where it could change a role.
         if (
             is_numeric and looks_measured(most, each.span) != looks_measured(least, each.span)
-        ) or identifiers.identifies(name, most, n_rows, is_numeric, is_whole, name == first_name):
+        ) or identifies(name, most, n_rows, is_numeric, is_whole, name == first_name):
             uncertain[key] = name
     if uncertain:
         (distinct,) = fetch(frame.select(nw.col(*uncertain).n_unique())).to_pylist()

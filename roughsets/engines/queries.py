@@ -6,7 +6,7 @@ from typing import Any
 import narwhals as nw
 
 from roughsets.engines.columns import Frame, LazyColumn, block_keys, fetch, grouped
-from roughsets.model.tallies import Rows
+from roughsets.partitions import Rows
 
 _MOST_CLASSES_SAMPLED = 16
 _BROKEN_BLOCKS = 2000

@@ -13,11 +13,9 @@ from roughsets.engines import queries, value_counts
 from roughsets.engines.columns import LazyColumn, total, with_names
 from roughsets.engines.profile import profile
 from roughsets.errors import RoughSetsError, check_count, counted, listed
-from roughsets.model import DecisionTable
-from roughsets.model.counts import SortedCounts
-from roughsets.model.naming import NamedColumns
-from roughsets.model.options import TableOptions, checked
-from roughsets.model.tallies import Tally
+from roughsets.partitions import SortedCounts, Tally
+from roughsets.schema import TableOptions, checked
+from roughsets.tables import DecisionTable, NamedColumns
 
 
 class LazyTable(NamedColumns):

@@ -7,8 +7,7 @@ import narwhals as nw
 
 from roughsets.engines.columns import as_numbers, fetch, renamed, with_names, without
 from roughsets.errors import RoughSetsError, listed
-from roughsets.model.columns import CASE_MATTERS
-from roughsets.model.numerals import USUAL_MARKS
+from roughsets.schema import CASE_MATTERS, USUAL_MARKS
 
 _NUMBER = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf)$"
 _CODE = r"^[+-]?(0\d+|\d{16,})$"  # digits that a float would spoil

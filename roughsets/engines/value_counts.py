@@ -8,7 +8,7 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.engines.columns import Frame, LazyColumn, fetch, total
-from roughsets.model.counts import SortedCounts
+from roughsets.partitions import SortedCounts
 
 MOST_VALUES = 100_000
 _SEGMENTS, _STEPS = 16, 256

@@ -8,9 +8,9 @@ from sklearn.utils.validation import check_is_fitted
 from roughsets._compiled import Array
 from roughsets.discretization import discretize
 from roughsets.estimators.inputs import ClassifierInputs, encode_features
-from roughsets.model.frames import Source
 from roughsets.rules import induce_rules
 from roughsets.rules.explanation import Explanation
+from roughsets.schema import Source
 
 
 class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -12,10 +12,8 @@ from roughsets.discretization import find_cuts
 from roughsets.discretization.methods import is_supervised
 from roughsets.estimators.inputs import feature_names, fit_table, is_frame
 from roughsets.measures import uncertainty
-from roughsets.model import DecisionTable
-from roughsets.model.columns import MISSING_MARKS
-from roughsets.model.frames import encode_values
-from roughsets.model.measurements import as_numbers
+from roughsets.schema import MISSING_MARKS, as_numbers, encode_values
+from roughsets.tables import DecisionTable
 
 
 class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]

@@ -10,13 +10,18 @@ from sklearn.utils.validation import check_consistent_length, column_or_1d, vali
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError
-from roughsets.model import DecisionTable, InformationSystem
-from roughsets.model.columns import MISSING_MARKS, Column
-from roughsets.model.frames import Source, encode_frame, encode_values
-from roughsets.model.matrices import encode_matrix
-from roughsets.model.options import TableOptions, as_list
-from roughsets.model.roles import assign_roles
-from roughsets.model.table import decision_table
+from roughsets.schema import (
+    MISSING_MARKS,
+    Column,
+    Source,
+    TableOptions,
+    as_list,
+    assign_roles,
+    encode_frame,
+    encode_matrix,
+    encode_values,
+)
+from roughsets.tables import DecisionTable, InformationSystem, Parts, decision_table
 
 
 def feature_names(estimator: Any) -> list[str]:
@@ -88,14 +93,14 @@ def fit_table(estimator: Any, X: Any, y: Any, *, supervised: bool) -> Informatio
         else named(estimator, estimator.symbolic)
     )
     options = TableOptions(symbolic=symbolic, continuous=continuous)
-    parts = assign_roles(
+    roles = assign_roles(
         Source(columns),
         options,
         has_decision=supervised,
         decision=decision,
         from_arrays=not is_frame(X),
     )
-    return (DecisionTable if supervised else InformationSystem).from_parts(parts)
+    return (DecisionTable if supervised else InformationSystem).from_parts(Parts.of(roles))
 
 
 def _check_classes(labels: Array) -> None:

@@ -11,8 +11,8 @@ from roughsets.errors import check_count
 from roughsets.estimators.inputs import ClassifierInputs, encode_features
 from roughsets.generalized.nearest import class_scores
 from roughsets.generalized.scales import Scale, coordinates
-from roughsets.model.frames import Source
 from roughsets.rules.schema import Schema
+from roughsets.schema import Source
 
 
 class FuzzyRoughClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type: ignore[misc]

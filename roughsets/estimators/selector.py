@@ -14,10 +14,10 @@ from roughsets.errors import RoughSetsError, counted
 from roughsets.estimators.inputs import feature_names, fit_table, named
 from roughsets.generalized.base import Model
 from roughsets.measures import uncertainty
-from roughsets.model.table import DecisionTable, decision_table
 from roughsets.reducts import find_reduct
 from roughsets.reducts.reduct import Attributes
 from roughsets.selection import select_attributes
+from roughsets.tables import DecisionTable, decision_table
 
 
 class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]

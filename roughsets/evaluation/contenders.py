@@ -9,11 +9,8 @@ from roughsets._compiled import Array
 from roughsets.discretization import Cuts, find_cuts
 from roughsets.discretization.methods import METHODS
 from roughsets.errors import RoughSetsError, check_choice, listed
-from roughsets.model import DecisionTable
-from roughsets.model.matrices import Matrix, encode_matrix
-from roughsets.model.options import as_list
-from roughsets.model.parts import Derivation
-from roughsets.model.table import as_matrix
+from roughsets.schema import Matrix, as_list, encode_matrix
+from roughsets.tables import DecisionTable, Derivation, as_matrix
 
 
 class Discretized(NamedTuple):

@@ -19,8 +19,8 @@ from roughsets.inconsistency.comparison import Comparison, Conflict
 from roughsets.measures import Uncertainty, uncertainty
 from roughsets.measures.order import exact_levels
 from roughsets.measures.sums import FIVE
-from roughsets.model.table import DecisionTable, decision_table
 from roughsets.reducts import find_reduct
+from roughsets.tables import DecisionTable, decision_table
 
 
 @dataclass(frozen=True)

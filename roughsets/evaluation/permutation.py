@@ -13,10 +13,9 @@ from roughsets.errors import check_count
 from roughsets.measures import uncertainty
 from roughsets.measures.sums import fixed_log
 from roughsets.measures.uncertainty import measure_prefixes
-from roughsets.model import InformationSystem
-from roughsets.model.options import Names
-from roughsets.model.table import DecisionTable, decision_table
 from roughsets.reducts.reduct import Attributes
+from roughsets.schema import Names
+from roughsets.tables import DecisionTable, InformationSystem, decision_table
 
 _LEVEL = 0.05
 

@@ -9,8 +9,8 @@ from roughsets._clock import deadline_after, now
 from roughsets._progress import progress
 from roughsets.errors import RoughSetsError, check_count
 from roughsets.evaluation.validation import stratified_folds
-from roughsets.model.table import DecisionTable, decision_table
 from roughsets.rules import induce_rules
+from roughsets.tables import DecisionTable, decision_table
 
 
 @dataclass(frozen=True, repr=False)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.model import DecisionTable
+from roughsets.tables import DecisionTable
 
 
 def stratified_folds(table: DecisionTable, n_folds: int, seed: int) -> Array:

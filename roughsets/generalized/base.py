@@ -13,14 +13,13 @@ from roughsets._compiled import Array
 from roughsets._display import Rows
 from roughsets._progress import progress
 from roughsets.errors import check_count
-from roughsets.model import DecisionTable, InformationSystem
-from roughsets.model.options import Names
-from roughsets.model.table import decision_table
 from roughsets.reducts import Reduct
 from roughsets.reducts.goals import check_tolerance
 from roughsets.reducts.greedy import grow_and_prune
 from roughsets.reducts.pruning import Chosen
 from roughsets.reducts.search import check_allowed, constrained
+from roughsets.schema import Names
+from roughsets.tables import DecisionTable, InformationSystem, decision_table
 
 _NOISE = 1e-12
 

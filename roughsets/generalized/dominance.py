@@ -12,11 +12,16 @@ from roughsets.generalized._kernels import Cells
 from roughsets.generalized.base import Judge, Model
 from roughsets.generalized.relations import Relation, RelationJudge, approximation
 from roughsets.generalized.space import points
-from roughsets.model import Approximation, DecisionTable, InformationSystem, ObjectSet
-from roughsets.model.options import Names, as_list
-from roughsets.model.table import decision_table
 from roughsets.rules import RuleSet
 from roughsets.rules.domlem import Union, domlem
+from roughsets.schema import Names, as_list
+from roughsets.tables import (
+    Approximation,
+    DecisionTable,
+    InformationSystem,
+    ObjectSet,
+    decision_table,
+)
 
 
 @dataclass(frozen=True)

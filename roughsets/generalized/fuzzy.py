@@ -16,9 +16,8 @@ from roughsets.generalized.base import Judge, Model
 from roughsets.generalized.relations import by_class
 from roughsets.generalized.scales import coordinates, guiding_rows
 from roughsets.generalized.space import Space, points
-from roughsets.model import DecisionTable, InformationSystem
-from roughsets.model.objects import Universe
-from roughsets.model.options import Names
+from roughsets.schema import Names
+from roughsets.tables import DecisionTable, InformationSystem, Universe
 
 #: How each t-norm on similarities joins the distances, which are 1 minus those.
 _T_NORMS = {"min": MAXIMUM, "lukasiewicz": SUM, "product": PROBABILISTIC_SUM}

@@ -11,9 +11,8 @@ from roughsets.errors import RoughSetsError, check_choice
 from roughsets.generalized.base import Judge, Model
 from roughsets.generalized.relations import Relation, RelationJudge, approximation
 from roughsets.generalized.space import points
-from roughsets.model import Approximation, DecisionTable, InformationSystem, ObjectSet
-from roughsets.model.columns import Column
-from roughsets.model.options import Names
+from roughsets.schema import Column, Names
+from roughsets.tables import Approximation, DecisionTable, InformationSystem, ObjectSet
 
 
 @dataclass(frozen=True)

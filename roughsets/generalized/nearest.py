@@ -10,9 +10,8 @@ from roughsets.errors import check_count
 from roughsets.generalized._kernels import SUM
 from roughsets.generalized.scales import coordinates
 from roughsets.generalized.space import Space, points
-from roughsets.model import DecisionTable, ObjectSet
-from roughsets.model.options import Names
-from roughsets.model.table import decision_table
+from roughsets.schema import Names
+from roughsets.tables import DecisionTable, ObjectSet, decision_table
 
 _AT_A_TIME = 2**21  # distances
 

@@ -10,8 +10,8 @@ from roughsets.generalized.base import Judge, Model
 from roughsets.generalized.relations import Relation, RelationJudge, approximation
 from roughsets.generalized.scales import coordinates
 from roughsets.generalized.space import points
-from roughsets.model import Approximation, DecisionTable, InformationSystem
-from roughsets.model.options import Names
+from roughsets.schema import Names
+from roughsets.tables import Approximation, DecisionTable, InformationSystem
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,7 @@ from roughsets._compiled import Array
 from roughsets.generalized._kernels import Cells
 from roughsets.generalized.scales import guiding_rows
 from roughsets.generalized.space import Space
-from roughsets.model import Approximation, DecisionTable, ObjectSet
-from roughsets.model.objects import Universe
+from roughsets.tables import Approximation, DecisionTable, ObjectSet, Universe
 
 
 class Relation(NamedTuple):

@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.model import DecisionTable, InformationSystem
-from roughsets.model.columns import Column
+from roughsets.schema import Column
+from roughsets.tables import DecisionTable, InformationSystem
 
 _GUIDING_ROWS = 2000
 

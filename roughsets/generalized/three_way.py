@@ -11,9 +11,8 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets._display import Grid, Part, Shown
 from roughsets.errors import RoughSetsError
-from roughsets.model import InformationSystem, ObjectSet
-from roughsets.model.options import Names
-from roughsets.model.table import decision_table
+from roughsets.schema import Names
+from roughsets.tables import InformationSystem, ObjectSet, decision_table
 
 _ACTIONS = ("accept", "defer", "reject")
 

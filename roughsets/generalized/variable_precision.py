@@ -13,10 +13,10 @@ from roughsets.generalized.base import Judge, Model
 from roughsets.generalized.relations import approximation
 from roughsets.generalized.three_way import shares
 from roughsets.measures.terms import entropy_terms
-from roughsets.model import Approximation, DecisionTable, InformationSystem
-from roughsets.model.options import Names
 from roughsets.reducts.boundary import Boundary
 from roughsets.reducts.scores import score
+from roughsets.schema import Names
+from roughsets.tables import Approximation, DecisionTable, InformationSystem
 
 
 @dataclass(frozen=True)

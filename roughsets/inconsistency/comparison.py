@@ -13,8 +13,8 @@ from roughsets.measures.exact import precise_log
 from roughsets.measures.order import exact_levels
 from roughsets.measures.sums import FIVE
 from roughsets.measures.uncertainty import Uncertainty, measure_each
-from roughsets.model.options import Names
-from roughsets.model.protocol import Table, any_table
+from roughsets.schema import Names
+from roughsets.tables import Table, any_table
 
 
 @dataclass(frozen=True, repr=False)

@@ -17,7 +17,7 @@ from roughsets.inconsistency.claims import Claim, Sides, judge
 from roughsets.inconsistency.contingency import MOST_OBJECTS, Counts
 from roughsets.inconsistency.quantities import RuleSets
 from roughsets.measures.uncertainty import Uncertainties, uncertainty
-from roughsets.model import DecisionTable
+from roughsets.tables import DecisionTable
 
 _PAIRS_AT_ONCE = 2**18
 

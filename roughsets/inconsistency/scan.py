@@ -16,7 +16,7 @@ from roughsets.inconsistency.comparison import Comparison, Conflict
 from roughsets.measures.order import exact_levels
 from roughsets.measures.sums import FIVE
 from roughsets.measures.uncertainty import Uncertainty, measure_each
-from roughsets.model.protocol import Table, any_table
+from roughsets.tables import Table, any_table
 
 _MOST_SUBSETS = 100_000
 _MOST_BY_DEFAULT = 10_000

@@ -10,7 +10,7 @@ from roughsets.io.limits import check_limit
 from roughsets.io.raw import Declaration, Hints, RawTable
 from roughsets.io.rows import QUOTED, quoted, read_rows, split_list, unquoted, with_csv_quotes
 from roughsets.io.text import Line, Text, at_line
-from roughsets.model.columns import Column
+from roughsets.schema import Column
 
 _ATTRIBUTE = (
     rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*"

@@ -6,7 +6,7 @@ from roughsets.errors import RoughSetsError
 from roughsets.io.raw import Declaration, Hints, RawTable
 from roughsets.io.rows import read_rows
 from roughsets.io.text import Text, companion
-from roughsets.model.columns import Declared
+from roughsets.schema import Declared
 
 
 def has_header_beside(hints: Hints) -> bool:

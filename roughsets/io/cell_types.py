@@ -14,9 +14,17 @@ from roughsets.errors import RoughSetsError, listed
 from roughsets.io.delimited import unguarded
 from roughsets.io.pool import Pool
 from roughsets.io.raw import Declaration
-from roughsets.model.columns import CASE_MATTERS, Column, encode, encode_distinct
-from roughsets.model.domain import Domain
-from roughsets.model.numerals import FEW_WORDS, USUAL_MARKS, parse_amounts, parse_numbers
+from roughsets.schema import (
+    CASE_MATTERS,
+    FEW_WORDS,
+    USUAL_MARKS,
+    Column,
+    Domain,
+    encode,
+    encode_distinct,
+    parse_amounts,
+    parse_numbers,
+)
 
 _CASE_MATTERS = re.compile(CASE_MATTERS, re.IGNORECASE)
 _MANY_LABELS = 1000

@@ -7,7 +7,7 @@ from itertools import takewhile
 from roughsets.io.raw import Declaration
 from roughsets.io.rows import SPACES, quoted, unquoted
 from roughsets.io.text import Text
-from roughsets.model.columns import Column
+from roughsets.schema import Column
 
 
 def skip_all_but(declarations: list[Declaration], names: Collection[str]) -> list[Declaration]:

@@ -10,7 +10,7 @@ from roughsets.io.layout import find_layout, guess_separator, head, sample
 from roughsets.io.raw import Declaration, Hints, RawTable
 from roughsets.io.rows import SPACES, read_rows, unquoted
 from roughsets.io.text import Text
-from roughsets.model.columns import Column
+from roughsets.schema import Column
 
 SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", SPACES: "space"}
 

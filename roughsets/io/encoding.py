@@ -12,10 +12,17 @@ from roughsets.io.blanks import table_columns, table_rows
 from roughsets.io.cell_types import Texts, Typed, Typist, as_spelled
 from roughsets.io.pool import pooled
 from roughsets.io.raw import Declaration, RawTable
-from roughsets.model.columns import Column, Declared
-from roughsets.model.domain import object_array
-from roughsets.model.frames import Source, encode_values
-from roughsets.model.options import TableOptions, as_list, ignored, missing_marks
+from roughsets.schema import (
+    Column,
+    Declared,
+    Source,
+    TableOptions,
+    as_list,
+    encode_values,
+    ignored,
+    missing_marks,
+    object_array,
+)
 
 _MOST_NOTES_ON_COLUMNS = 20
 

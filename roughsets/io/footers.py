@@ -4,7 +4,7 @@ import re
 
 from roughsets.io.layout import NUMBER, Sample, filled, sample
 from roughsets.io.text import Text
-from roughsets.model.numerals import USUAL_MARKS
+from roughsets.schema import USUAL_MARKS
 
 _JUDGED_LINES = 24
 _LONGEST_FOOTER = 12

@@ -7,7 +7,7 @@ from roughsets.io.declared import commas_or_spaces
 from roughsets.io.raw import Declaration, Hints, RawTable
 from roughsets.io.rows import read_rows
 from roughsets.io.text import Line, Text
-from roughsets.model.columns import Declared
+from roughsets.schema import Declared
 
 _ATTRIBUTE = r"([+-]?)\s*([^:]+):\s*(?:\(([\w ]+)\)|\[(.*)\])(.*)"
 

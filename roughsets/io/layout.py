@@ -9,8 +9,7 @@ from typing import NamedTuple
 from roughsets.errors import RoughSetsError
 from roughsets.io.rows import SPACES, records, tidied, wrong_width
 from roughsets.io.text import Text, at_line
-from roughsets.model.columns import MISSING_MARKS
-from roughsets.model.numerals import parse_numbers
+from roughsets.schema import MISSING_MARKS, parse_numbers
 
 Sample = list[tuple[int, list[str]]]
 

@@ -7,7 +7,7 @@ from roughsets.errors import RoughSetsError
 from roughsets.io.raw import Declaration, Hints, RawTable
 from roughsets.io.rows import read_rows
 from roughsets.io.text import Text
-from roughsets.model.columns import Declared
+from roughsets.schema import Declared
 
 _KINDS: dict[str, Declared] = {
     **dict.fromkeys(("c", "continuous", "n", "numeric"), "numeric"),

@@ -9,7 +9,7 @@ from roughsets.errors import RoughSetsError
 from roughsets.io.limits import check_limit
 from roughsets.io.raw import Cells, Declaration, Hints, RawTable, Strip
 from roughsets.io.rows import arrow_reader
-from roughsets.model.columns import Column
+from roughsets.schema import Column
 
 _KEY = b"roughsets"
 _VERSION = 1

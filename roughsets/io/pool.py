@@ -9,8 +9,7 @@ import pyarrow.compute as pc
 
 from roughsets._compiled import Array, map_in_parallel
 from roughsets.io.raw import Strip
-from roughsets.model.domain import object_array
-from roughsets.model.matrices import Matrix, encode_matrix
+from roughsets.schema import Matrix, encode_matrix, object_array
 
 _CELLS_A_POOL = 2**20
 _THOUSANDS = {".": ",", ",": "."}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from roughsets.model.columns import Declared
+from roughsets.schema import Declared
 
 
 class Hints(NamedTuple):

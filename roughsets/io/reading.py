@@ -11,9 +11,8 @@ from roughsets.io import arff, c45, delimited, isf, lers, orange, parquet, rses,
 from roughsets.io.encoding import encode_raw
 from roughsets.io.raw import Hints, RawTable
 from roughsets.io.text import Text, decode, load
-from roughsets.model import DecisionTable
-from roughsets.model.frames import Source
-from roughsets.model.options import TableOptions, checked
+from roughsets.schema import Source, TableOptions, checked
+from roughsets.tables import DecisionTable
 
 File = str | os.PathLike[str] | IO[Any]
 

@@ -11,7 +11,7 @@ from roughsets.io.limits import check_limit
 from roughsets.io.raw import Declaration, Hints, RawTable
 from roughsets.io.rows import QUOTED, SPACES, quoted, read_rows, unquoted, with_csv_quotes
 from roughsets.io.text import Line, Text, at_line
-from roughsets.model.columns import Column
+from roughsets.schema import Column
 
 _MARKS = ("MISSING", "NULL")
 

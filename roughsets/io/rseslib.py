@@ -8,7 +8,7 @@ from roughsets.io.declared import commas_or_spaces
 from roughsets.io.raw import Declaration, Hints, RawTable
 from roughsets.io.rows import read_rows, unquoted
 from roughsets.io.text import Line, Text, companion
-from roughsets.model.columns import Declared
+from roughsets.schema import Declared
 
 _WORD = r"(?:conditional|decision|numeric|nominal|skip|text)"
 _ATTRIBUTE = rf"(\S+)((?:[\s,]+{_WORD}\b)+)"

@@ -10,8 +10,8 @@ from typing import IO, cast
 from roughsets._files import replacing
 from roughsets.errors import RoughSetsError, check_choice
 from roughsets.io import arff, delimited, parquet, rses, xlsx
-from roughsets.model import InformationSystem
-from roughsets.model.columns import Column, encode
+from roughsets.schema import Column, encode
+from roughsets.tables import InformationSystem
 
 _WRITERS: dict[str, Callable[[list[Column], IO[bytes]], None]] = {
     "csv": delimited.write,

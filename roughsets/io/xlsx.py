@@ -13,7 +13,7 @@ from roughsets.io import delimited
 from roughsets.io.limits import check_limit
 from roughsets.io.raw import Hints, RawTable
 from roughsets.io.text import Text
-from roughsets.model.columns import Column
+from roughsets.schema import Column
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 2**20, 2**14, 2**15 - 1
 

@@ -12,8 +12,8 @@ from roughsets.errors import check_choice
 from roughsets.measures.exact import LogPolynomial, packed_logs
 from roughsets.measures.sums import FIVE, Sizes
 from roughsets.measures.uncertainty import Uncertainties, Uncertainty, measure_each
-from roughsets.model.options import Names, as_list
-from roughsets.model.protocol import Table, any_table
+from roughsets.schema import Names, as_list
+from roughsets.tables import Table, any_table
 
 
 def rank(

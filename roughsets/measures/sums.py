@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from roughsets.model.tallies import Tally
+from roughsets.partitions import Tally
 
 #: The measures that Li and Wang compared, with their printed names. Higher is less uncertain.
 FIVE = {"gamma": "γ", "gain": "Gain", "gain_ratio": "GR", "s_loc": "S^loc", "s_det": "S^det"}

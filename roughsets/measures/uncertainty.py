@@ -7,10 +7,9 @@ from typing import Any, ClassVar, Self
 
 from roughsets._display import Grid, Part, Rows, Shown, jsonable, shown
 from roughsets.measures.sums import ENTROPIES, FIVE, Sizes, fixed_log
-from roughsets.model.options import Names
-from roughsets.model.protocol import Table, any_table
-from roughsets.model.table import DecisionTable
-from roughsets.model.tallies import Tally
+from roughsets.partitions import Tally
+from roughsets.schema import Names
+from roughsets.tables import DecisionTable, Table, any_table
 
 _MEANINGS = {
     "gamma": "share of objects whose decision is certain",

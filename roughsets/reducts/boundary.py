@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.model import InformationSystem
-from roughsets.model.blocks import Blocks
+from roughsets.partitions import Blocks
 from roughsets.reducts import _kernels
+from roughsets.tables import InformationSystem
 
 
 @dataclass(frozen=True)

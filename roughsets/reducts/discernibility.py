@@ -9,8 +9,8 @@ import numpy as np
 
 from roughsets._display import Grid, Part, Shown, optional
 from roughsets.errors import RoughSetsError
-from roughsets.model import InformationSystem
 from roughsets.reducts.kinds import settle_kind, target_classes
+from roughsets.tables import InformationSystem
 
 _MOST_COMPARISONS = 20_000_000  # pairs of objects × attributes
 _PRINTED_OBJECTS = 15

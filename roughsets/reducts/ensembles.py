@@ -12,10 +12,9 @@ from roughsets._compiled import Array
 from roughsets._display import Rows, shown
 from roughsets._progress import progress
 from roughsets.errors import RoughSetsError, check_count
-from roughsets.model import DecisionTable, ObjectSet
-from roughsets.model.blocks import Blocks
-from roughsets.model.table import decision_table
+from roughsets.partitions import Blocks
 from roughsets.reducts.search import find_reduct
+from roughsets.tables import DecisionTable, ObjectSet, decision_table
 
 
 @dataclass(frozen=True, repr=False)

@@ -16,9 +16,6 @@ from roughsets.hitting_sets.minimum import minimize
 from roughsets.hitting_sets.search import Search, to_masks, unpack
 from roughsets.measures.order import rank
 from roughsets.measures.uncertainty import Uncertainties
-from roughsets.model import DecisionTable, InformationSystem
-from roughsets.model.domain import object_array
-from roughsets.model.options import Names
 from roughsets.reducts import _verify
 from roughsets.reducts.boundary import Boundary
 from roughsets.reducts.goals import settles_all
@@ -26,6 +23,8 @@ from roughsets.reducts.greedy import greedy_reduct
 from roughsets.reducts.kinds import settle_kind, start_of
 from roughsets.reducts.pruning import needed
 from roughsets.reducts.reduct import Reduct, ShortestReduct
+from roughsets.schema import Names, object_array
+from roughsets.tables import DecisionTable, InformationSystem
 
 Costs = Mapping[str, float] | Sequence[float]
 

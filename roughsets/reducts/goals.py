@@ -8,9 +8,9 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError
-from roughsets.model import DecisionTable
-from roughsets.model.blocks import Blocks
+from roughsets.partitions import Blocks
 from roughsets.reducts.boundary import Boundary
+from roughsets.tables import DecisionTable
 
 Goal = Callable[[Boundary], bool]
 

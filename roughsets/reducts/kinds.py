@@ -11,9 +11,9 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, check_choice
-from roughsets.model import DecisionTable, InformationSystem
-from roughsets.model.blocks import Blocks
+from roughsets.partitions import Blocks
 from roughsets.reducts.boundary import Boundary
+from roughsets.tables import DecisionTable, InformationSystem
 
 #: Takes the blocks and classes of the boundary's rows, and labels those rows from zero.
 Relabel = Callable[[Blocks, Blocks], Array]

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple, overload
 from roughsets._display import Rows, notebook_html, shown
 from roughsets.measures.sums import FIVE
 from roughsets.measures.uncertainty import Uncertainties, Uncertainty, measure_prefixes
-from roughsets.model import DecisionTable, InformationSystem
+from roughsets.tables import DecisionTable, InformationSystem
 
 
 class Steps(Uncertainties):

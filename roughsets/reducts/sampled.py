@@ -8,14 +8,13 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets._progress import progress
 from roughsets.errors import RoughSetsError
-from roughsets.model import DecisionTable
-from roughsets.model.protocol import Table
 from roughsets.reducts.boundary import Boundary
 from roughsets.reducts.goals import allowed_loss, settles_all
 from roughsets.reducts.greedy import greedy_reduct
 from roughsets.reducts.kinds import start_of
 from roughsets.reducts.pruning import Chosen, needed
 from roughsets.reducts.reduct import Scan
+from roughsets.tables import DecisionTable, Table
 
 
 def check_kind(kind: str | None) -> None:

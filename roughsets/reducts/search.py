@@ -9,15 +9,14 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, check_choice, listed
 from roughsets.measures.sums import FIVE
-from roughsets.model import InformationSystem
-from roughsets.model.options import Names, as_list
-from roughsets.model.protocol import Table, any_table
 from roughsets.reducts.goals import goal, settles_all
 from roughsets.reducts.greedy import greedy_reduct
 from roughsets.reducts.kinds import settle_kind, start_of
 from roughsets.reducts.pruning import needed
 from roughsets.reducts.reduct import Reduct, ScannedReduct
 from roughsets.reducts.sampled import Repair, check_kind
+from roughsets.schema import Names, as_list
+from roughsets.tables import InformationSystem, Table, any_table
 
 
 def core(table: InformationSystem | Table, kind: str | None = None) -> tuple[str, ...]:

@@ -9,8 +9,8 @@ import roughsets as rs
 from roughsets._clock import now
 from roughsets._progress import progress
 from roughsets.errors import counted
-from roughsets.model.table import DecisionTable
 from roughsets.reports.budget import Budget
+from roughsets.tables import DecisionTable
 
 _MOST_CLASSES = 30
 _MOST_COMPARED = 30  # attributes

@@ -3,7 +3,7 @@
 import numpy as np
 
 from roughsets._clock import deadline_after, now
-from roughsets.model import DecisionTable
+from roughsets.tables import DecisionTable
 
 _MOST_ROWS = 10_000
 _FEWEST_ROWS = 500

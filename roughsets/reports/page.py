@@ -14,12 +14,11 @@ from roughsets._display import Grid, shown
 from roughsets._files import replacing
 from roughsets.errors import counted
 from roughsets.measures.sums import FIVE
-from roughsets.model.summaries import attribute_grid, describe_attribute
-from roughsets.model.table import DecisionTable, decision_table
 from roughsets.reports import plots
 from roughsets.reports.analysis import Analysis, analyse
 from roughsets.reports.drawing import svg
 from roughsets.reports.findings import findings, named
+from roughsets.tables import DecisionTable, attribute_grid, decision_table, describe_attribute
 
 _LISTED_ATTRIBUTES = 60
 

@@ -11,8 +11,6 @@ from matplotlib.ticker import MaxNLocator
 from roughsets.errors import RoughSetsError
 from roughsets.measures import Uncertainty
 from roughsets.measures.sums import FIVE
-from roughsets.model import Approximation, DecisionTable
-from roughsets.model.table import decision_table
 from roughsets.reports.drawing import (
     BLUE,
     COLOURS,
@@ -24,6 +22,7 @@ from roughsets.reports.drawing import (
     legend,
     name_rows,
 )
+from roughsets.tables import Approximation, DecisionTable, decision_table
 
 _BARS = 40
 _LONG_LINES = 15

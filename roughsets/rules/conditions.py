@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from typing import Any
 
-from roughsets.model.domain import Domain
+from roughsets.schema import Domain
 
 
 @dataclass(frozen=True)

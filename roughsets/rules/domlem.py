@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.model import DecisionTable
 from roughsets.rules import modlem
 from roughsets.rules.collecting import Search, checked_limits, collect
 from roughsets.rules.conditions import Bound
 from roughsets.rules.covering import Found, Target, cover
 from roughsets.rules.index import Index
 from roughsets.rules.rule_set import RuleSet
+from roughsets.tables import DecisionTable
 
 
 class Union(NamedTuple):

@@ -9,10 +9,10 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets._display import jsonable, shown
 from roughsets.errors import counted
-from roughsets.model.domain import object_array
 from roughsets.rules.rule import Rule
 from roughsets.rules.schema import Sample
 from roughsets.rules.voting import PARTIAL
+from roughsets.schema import object_array
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.model import DecisionTable
-from roughsets.model.counts import midpoint
+from roughsets.partitions import midpoint
 from roughsets.rules import _kernels
 from roughsets.rules.conditions import Interval
+from roughsets.tables import DecisionTable
 
 _FEWEST_DIGITS = 6  # a threshold is read by people
 

@@ -8,14 +8,14 @@ import numpy as np
 
 from roughsets._clock import deadline_after
 from roughsets.errors import RoughSetsError, check_choice, counted
-from roughsets.model.options import Names
-from roughsets.model.table import DecisionTable, decision_table
 from roughsets.rules import blocks, lem2, modlem
 from roughsets.rules.collecting import Search, checked_limits, collect
 from roughsets.rules.covering import Found, Target, cover
 from roughsets.rules.index import Index
 from roughsets.rules.minimal import minimal_rules
 from roughsets.rules.rule_set import RuleSet
+from roughsets.schema import Names
+from roughsets.tables import DecisionTable, decision_table
 
 _GROWERS: dict[str, Any] = {"blocks": blocks.grower, "lem2": lem2.grower, "modlem": modlem.grower}
 METHODS = (*_GROWERS, "all")

@@ -10,9 +10,9 @@ from roughsets._compiled import Array
 from roughsets._display import Part, shown
 from roughsets.associations.interest import Association
 from roughsets.errors import RoughSetsError
-from roughsets.model import DecisionTable, ObjectSet
 from roughsets.rules.conditions import Bound, code_range, described
 from roughsets.rules.schema import Sample
+from roughsets.tables import DecisionTable, ObjectSet
 
 
 @dataclass(frozen=True, repr=False)

@@ -19,15 +19,14 @@ from roughsets.associations.reversals import Reversals
 from roughsets.associations.simpson import reversals, stratified
 from roughsets.errors import RoughSetsError, check_choice
 from roughsets.io.delimited import guarded
-from roughsets.model.columns import Column
-from roughsets.model.domain import Domain, object_array
-from roughsets.model.table import DecisionTable, decision_table
 from roughsets.rules import saving
 from roughsets.rules.explanation import Explanation, explanations
 from roughsets.rules.rule import Rule
 from roughsets.rules.schema import Schema
 from roughsets.rules.sql import case_expression
 from roughsets.rules.voting import count_votes
+from roughsets.schema import Column, Domain, object_array
+from roughsets.tables import DecisionTable, decision_table
 
 SORT_KEYS = ("objects", "length", *MEASURES)
 

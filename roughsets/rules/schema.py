@@ -11,16 +11,22 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, counted, listed
-from roughsets.model import DecisionTable, InformationSystem
-from roughsets.model.columns import CASE_MATTERS, MISSING_MARKS, Column, encode
-from roughsets.model.domain import Domain, object_array
-from roughsets.model.frames import Source, encode_values
-from roughsets.model.matrices import encode_matrix
-from roughsets.model.measurements import as_numbers
-from roughsets.model.numerals import parse_number, parse_numbers
-from roughsets.model.objects import Universe
-from roughsets.model.roles import find_column
-from roughsets.model.table import as_matrix
+from roughsets.schema import (
+    CASE_MATTERS,
+    MISSING_MARKS,
+    Column,
+    Domain,
+    Source,
+    as_numbers,
+    encode,
+    encode_matrix,
+    encode_values,
+    find_column,
+    object_array,
+    parse_number,
+    parse_numbers,
+)
+from roughsets.tables import DecisionTable, InformationSystem, Universe, as_matrix
 
 _INTERVAL_LABEL = re.compile(r"\((\S+), (\S+)[\])]")
 

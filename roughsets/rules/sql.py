@@ -7,12 +7,11 @@ from functools import cache
 from itertools import starmap
 from typing import Any
 
-from roughsets.model.columns import CASE_MATTERS
-from roughsets.model.numerals import numbers_among
 from roughsets.rules.conditions import Bound, Interval
 from roughsets.rules.rule import Rule
 from roughsets.rules.schema import Schema, folded, scale_ends
 from roughsets.rules.voting import Ballot, ballots
+from roughsets.schema import CASE_MATTERS, numbers_among
 
 _MOST_IN_A_ROW = 50  # engines limit the depth of an expression, and the length of a UNION
 

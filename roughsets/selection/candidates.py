@@ -6,9 +6,8 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.discretization import Cuts, find_cuts
-from roughsets.model import DecisionTable
-from roughsets.model.domain import Domain, code_type
-from roughsets.model.matrices import Matrix
+from roughsets.schema import Domain, Matrix, code_type
+from roughsets.tables import DecisionTable
 
 _FEW_ROWS = 250
 _THRESHOLDS = 7

@@ -14,14 +14,13 @@ from roughsets._progress import progress
 from roughsets.discretization import Cuts
 from roughsets.errors import check_count
 from roughsets.measures.terms import entropy_terms
-from roughsets.model import DecisionTable
-from roughsets.model.options import Names
-from roughsets.model.table import decision_table
 from roughsets.reducts.boundary import Boundary
 from roughsets.reducts.reduct import Attributes
 from roughsets.reducts.search import constrained
+from roughsets.schema import Names
 from roughsets.selection.candidates import candidates_of
 from roughsets.selection.shuffles import FEWEST_ROUNDS, ShuffleTest
+from roughsets.tables import DecisionTable, decision_table
 
 _ROUNDS_FOR_PAIRS = 99
 _MOST_FOR_PAIRS = 100  # attributes

@@ -6,8 +6,8 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from roughsets._display import Rows, jsonable
-from roughsets.model.blocks import Blocks
-from roughsets.model.columns import Column
+from roughsets.partitions import Blocks
+from roughsets.schema import Column
 
 
 class BlockRule(NamedTuple):

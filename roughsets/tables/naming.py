@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from roughsets.errors import RoughSetsError, listed, unknown
-from roughsets.model.options import Names, as_list
+from roughsets.schema import Names, as_list
 
 
 class NamedColumns(ABC):

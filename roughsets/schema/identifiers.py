@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from roughsets.errors import listed
-from roughsets.model.columns import Column
+from roughsets.schema.columns import Column
 
 FEWEST_ROWS_TO_JUDGE = 5
 _NAME_LIKE_ID = re.compile(

@@ -5,9 +5,9 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from roughsets._display import Grid, Rows, braced
-from roughsets.model.blocks import Blocks
-from roughsets.model.columns import Column
-from roughsets.model.objects import ObjectSet, Universe
+from roughsets.partitions import Blocks
+from roughsets.schema import Column
+from roughsets.tables.objects import ObjectSet, Universe
 
 _EXAMPLES = 5
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError
-from roughsets.model.columns import Column, encode, encode_distinct
-from roughsets.model.domain import Domain
-from roughsets.model.matrices import encode_matrix
+from roughsets.schema.columns import Column, encode, encode_distinct
+from roughsets.schema.domain import Domain
+from roughsets.schema.matrices import encode_matrix
 
 _FEW_ROWS = 1000
 

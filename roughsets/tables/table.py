@@ -10,17 +10,26 @@ from roughsets._compiled import map_in_parallel
 from roughsets._display import jsonable
 from roughsets._progress import progress
 from roughsets.errors import RoughSetsError, check_count, unknown
-from roughsets.model.block_rules import BlockRules, block_rules
-from roughsets.model.blocks import Blocks
-from roughsets.model.columns import Column
-from roughsets.model.frames import Source, encode_frame, encode_values
-from roughsets.model.matrices import encode_matrix
-from roughsets.model.objects import ObjectSet
-from roughsets.model.options import Names, TableOptions, as_list, checked, ignored, missing_marks
-from roughsets.model.roles import assign_roles
-from roughsets.model.summaries import Contradictions, contradictions
-from roughsets.model.system import InformationSystem
-from roughsets.model.tallies import Rows, Tally, tally, tally_columns
+from roughsets.partitions import Blocks, Rows, Tally, tally, tally_columns
+from roughsets.schema import (
+    Column,
+    Names,
+    Source,
+    TableOptions,
+    as_list,
+    assign_roles,
+    checked,
+    encode_frame,
+    encode_matrix,
+    encode_values,
+    ignored,
+    missing_marks,
+)
+from roughsets.tables.block_rules import BlockRules, block_rules
+from roughsets.tables.objects import ObjectSet
+from roughsets.tables.parts import Parts
+from roughsets.tables.summaries import Contradictions, contradictions
+from roughsets.tables.system import InformationSystem
 
 
 class DecisionTable(InformationSystem):
@@ -45,7 +54,7 @@ class DecisionTable(InformationSystem):
     ) -> None:
         options = checked(options)
         source = encode_frame(frame, missing_marks(options), ignored(options))
-        self.parts = assign_roles(source, options, has_decision=True, decision=decision)
+        self.parts = Parts.of(assign_roles(source, options, has_decision=True, decision=decision))
 
     @classmethod
     def from_arrays(cls, X: Any, y: Any, **options: Unpack[TableOptions]) -> Self:
@@ -76,7 +85,7 @@ class DecisionTable(InformationSystem):
         if are_codes:
             columns = [column._replace(declared="symbolic") for column in columns]
         source = Source([*columns, target], decision="y")
-        parts = assign_roles(source, options, has_decision=True, from_arrays=True)
+        parts = Parts.of(assign_roles(source, options, has_decision=True, from_arrays=True))
         return cls.from_parts(parts._replace(conditions=matrix) if as_they_are else parts)
 
     @property

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from roughsets._compiled import Array, in_parallel, map_in_parallel
-from roughsets.model import _kernels
-from roughsets.model.columns import MISSING_MARKS, Column, encode, encode_floats
-from roughsets.model.domain import Domain, code_type
+from roughsets.schema import _kernels
+from roughsets.schema.columns import MISSING_MARKS, Column, encode, encode_floats
+from roughsets.schema.domain import Domain, code_type
 
 _CELLS_AT_A_TIME = 2**16
 

@@ -6,8 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from roughsets._compiled import Array, kernel
-from roughsets.model.blocks import Blocks
-from roughsets.model.columns import Column
+from roughsets.partitions.blocks import Blocks
 
 
 class SortedCounts(NamedTuple):
@@ -26,16 +25,16 @@ class SortedCounts(NamedTuple):
     tops: Array | None = None
 
     @classmethod
-    def of(cls, column: Column, classes: Blocks) -> Self:
-        """Count the rows that have a value. Codes are ranks, so this sorts only integers."""
+    def of(cls, codes: Array, values: Array, classes: Blocks) -> Self:
+        """Count the rows that have a value. Codes index `values`, so this sorts only integers."""
         shift = (classes.bound - 1).bit_length()
-        kind = np.uint32 if (column.domain.arity << shift) < 2**32 else np.uint64
-        cells: Array = column.codes.astype(kind)
+        kind = np.uint32 if ((len(values) + 1) << shift) < 2**32 else np.uint64
+        cells: Array = codes.astype(kind)
         cells <<= shift
         cells |= classes.keys
         cells.sort()
-        starts, codes, labels, counts = _runs(cells, shift, len(column.domain.values))
-        return cls(column.domain.values[codes], starts, labels, counts, classes.bound)
+        starts, present, labels, counts = _runs(cells, shift, len(values))
+        return cls(values[present], starts, labels, counts, classes.bound)
 
     @property
     def cells(self) -> tuple[Array, Array, Array, int]:

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol, Self, cast
 
-from roughsets.model.counts import SortedCounts
-from roughsets.model.options import Names
-from roughsets.model.table import DecisionTable, decision_table
-from roughsets.model.tallies import Tally
+from roughsets.partitions import SortedCounts, Tally
+from roughsets.schema import Names
+from roughsets.tables.table import DecisionTable, decision_table
 
 
 class Table(Protocol):

@@ -3,8 +3,8 @@
 import re
 
 from roughsets.errors import RoughSetsError, listed
-from roughsets.model.columns import Column
-from roughsets.model.numerals import parse_amounts, parse_numbers
+from roughsets.schema.columns import Column
+from roughsets.schema.numerals import parse_amounts, parse_numbers
 
 
 def as_numbers(column: Column) -> Column:

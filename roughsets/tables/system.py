@@ -10,17 +10,23 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets._display import Grid, Part, Shown, optional
 from roughsets.errors import RoughSetsError, counted, listed
-from roughsets.model.blocks import Blocks
-from roughsets.model.columns import Column
-from roughsets.model.counts import SortedCounts
-from roughsets.model.frames import encode_frame
-from roughsets.model.matrices import Matrix
-from roughsets.model.naming import NamedColumns
-from roughsets.model.objects import Universe
-from roughsets.model.options import Names, TableOptions, as_list, checked, ignored, missing_marks
-from roughsets.model.partition import Approximation, Partition, approximate
-from roughsets.model.parts import Derivation, Parts
-from roughsets.model.roles import assign_roles
+from roughsets.partitions import Blocks, SortedCounts
+from roughsets.schema import (
+    Column,
+    Matrix,
+    Names,
+    TableOptions,
+    as_list,
+    assign_roles,
+    checked,
+    encode_frame,
+    ignored,
+    missing_marks,
+)
+from roughsets.tables.naming import NamedColumns
+from roughsets.tables.objects import Universe
+from roughsets.tables.partition import Approximation, Partition, approximate
+from roughsets.tables.parts import Derivation, Parts
 
 _PRINTED_ROWS = 12
 _PRINTED_COLUMNS = 10
@@ -58,7 +64,7 @@ class InformationSystem(NamedColumns, Shown):
     def __init__(self, frame: Any, **options: Unpack[TableOptions]) -> None:
         options = checked(options)
         source = encode_frame(frame, missing_marks(options), ignored(options))
-        self.parts = assign_roles(source, options, has_decision=False)
+        self.parts = Parts.of(assign_roles(source, options, has_decision=False))
 
     @classmethod
     def from_parts(cls, parts: Parts) -> Self:
@@ -194,7 +200,8 @@ class InformationSystem(NamedColumns, Shown):
         """Count a numeric attribute's rows by value, and if asked by class."""
         decision = self.parts.decision if by_class else None
         classes = Blocks(decision.codes, decision.domain.arity) if decision else self.blocks([])
-        return SortedCounts.of(self.parts.conditions.column(position), classes)
+        column = self.parts.conditions.column(position)
+        return SortedCounts.of(column.codes, column.domain.values, classes)
 
     def cut_by(self, cuts: Any) -> Self:
         """Return the table with intervals in place of the attributes that `Cuts` name."""

@@ -11,8 +11,8 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, listed
-from roughsets.model.domain import Domain, code_type, object_array
-from roughsets.model.numerals import numbers_among
+from roughsets.schema.domain import Domain, code_type, object_array
+from roughsets.schema.numerals import numbers_among
 
 #: What a source says a column is. "numeric" is continuous where it has over two values, and
 #: "attribute" says only that it is no identifier.

@@ -2,22 +2,32 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, counted, listed, unknown
-from roughsets.model.columns import Column
-from roughsets.model.domain import Domain, object_array
-from roughsets.model.frames import Source
-from roughsets.model.identifiers import FEWEST_ROWS_TO_JUDGE, find_identifiers, note_on_identifiers
-from roughsets.model.matrices import Matrix
-from roughsets.model.measurements import as_measurements, as_numbers
-from roughsets.model.objects import Universe
-from roughsets.model.options import TableOptions, as_list, ignored
-from roughsets.model.parts import Parts
+from roughsets.schema.columns import Column
+from roughsets.schema.domain import Domain, object_array
+from roughsets.schema.frames import Source
+from roughsets.schema.identifiers import FEWEST_ROWS_TO_JUDGE, find_identifiers, note_on_identifiers
+from roughsets.schema.matrices import Matrix
+from roughsets.schema.measurements import as_measurements, as_numbers
+from roughsets.schema.options import TableOptions, as_list, ignored
+
+
+class Roles(NamedTuple):
+    """A source's columns by role, on the `rows` that have a decision (None for all)."""
+
+    rows: Array | None
+    labels: Array | None
+    conditions: Matrix
+    decision: Column | None
+    identifiers: tuple[Column, ...]
+    notes: tuple[str, ...]
+    marks: tuple[Any, ...]
 
 
 def assign_roles(
@@ -27,14 +37,14 @@ def assign_roles(
     has_decision: bool,
     decision: str | None = None,
     from_arrays: bool = False,
-) -> Parts:
+) -> Roles:
     """Apply the user's options, then the defaults. `from_arrays` finds no identifiers."""
     columns = _apply_options(source.columns, options)
     columns = {name: as_measurements(column) for name, column in columns.items()}
-    universe = _universe(columns, source.labels, options)
+    size, labels = _size_and_labels(columns, source.labels, options)
     notes = list(source.notes)
 
-    target = None
+    target = kept = None
     if has_decision:
         named = source.decision if decision is None else str(decision)
         if named in ignored(options):
@@ -44,17 +54,18 @@ def assign_roles(
             notes.append(f"The decision is the last column, {target.name!r}.")
         kept = _rows_with_a_decision(target, is_guess=named is None)
         if kept is not None:
-            notes.append(f"Left out {counted(universe.size - len(kept), 'row')} with no decision.")
-            universe, target = universe.take(kept), target.take(kept)
+            notes.append(f"Left out {counted(size - len(kept), 'row')} with no decision.")
+            size, target = len(kept), target.take(kept)
+            labels = None if labels is None else labels[kept]
             columns = {name: column.take(kept) for name, column in columns.items()}
-        check_decision(target, universe.size, named=named is not None)
+        check_decision(target, size, named=named is not None)
 
     first_name = source.columns[0].name
     identifiers = [] if from_arrays else find_identifiers(list(columns.values()), first_name)
     if identifiers:
         notes.append(note_on_identifiers([column.name for column in identifiers]))
         if "objects" not in options:
-            universe = replace(universe, labels=identifiers[0].decoded())
+            labels = identifiers[0].decoded()
         for column in identifiers:
             del columns[column.name]
 
@@ -67,9 +78,9 @@ def assign_roles(
         notes += _notes_on_types(conditions)
     if gaps := {c.name: len(c.missing_marks()) for c in conditions if c.domain.has_missing}:
         notes.append(note_on_gaps(gaps))
-    matrix = Matrix.of(conditions, universe.size)
+    matrix = Matrix.of(conditions, size)
     marks = tuple(as_list(options.get("missing")))
-    return Parts(universe, matrix, target, tuple(identifiers), tuple(notes), marks=marks)
+    return Roles(kept, labels, matrix, target, tuple(identifiers), tuple(notes), marks=marks)
 
 
 def _last_name(columns: dict[str, Column]) -> str:
@@ -151,7 +162,9 @@ def _apply_options(given: Sequence[Column], options: TableOptions) -> dict[str, 
     return columns
 
 
-def _universe(columns: dict[str, Column], labels: Array | None, options: TableOptions) -> Universe:
+def _size_and_labels(
+    columns: dict[str, Column], labels: Array | None, options: TableOptions
+) -> tuple[int, Array | None]:
     first = next(iter(columns.values()))
     size = len(first.codes)
     for column in columns.values():
@@ -166,7 +179,7 @@ def _universe(columns: dict[str, Column], labels: Array | None, options: TableOp
         labels = object_array(options["objects"])
         if len(labels) != size:
             raise RoughSetsError(f"objects= has {len(labels):,} labels for {size:,} rows.")
-    return Universe(size, labels=labels)
+    return size, labels
 
 
 def check_decision(column: Column, n_rows: int, *, named: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypedDict, cast
 
 from roughsets.errors import RoughSetsError, check_choice
-from roughsets.model.columns import MISSING_MARKS
+from roughsets.schema.columns import MISSING_MARKS
 
 #: Several attribute names, or just one.
 Names = str | Iterable[str]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roughsets._compiled import Array, in_parallel, kernel
-from roughsets.model.blocks import Blocks
+from roughsets.partitions.blocks import Blocks
 
 _BLOCKS, _CELLS, _PURE = 1, 2, 3
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from roughsets._compiled import Array, in_parallel
-from roughsets.model import _kernels
+from roughsets.partitions import _kernels
 
 _ALL_ROWS = np.empty(0, np.uint32)
 

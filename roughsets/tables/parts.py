@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from roughsets._compiled import Array
-from roughsets.model.columns import Column
-from roughsets.model.matrices import Matrix
-from roughsets.model.objects import Universe
+from roughsets.schema import Column, Matrix, Roles
+from roughsets.tables.objects import Universe
 
 
 class Derivation(NamedTuple):
@@ -31,6 +30,13 @@ class Parts(NamedTuple):
     derivation: Derivation | None = None
     #: The user's own marks for a missing value, which hold for new rows too.
     marks: tuple[Any, ...] = ()
+
+    @classmethod
+    def of(cls, roles: Roles) -> "Parts":
+        """Make the parts of a new table."""
+        universe = Universe(roles.conditions.codes.shape[1], roles.rows, roles.labels)
+        columns = roles.conditions, roles.decision, roles.identifiers
+        return cls(universe, *columns, roles.notes, marks=roles.marks)
 
     def sample(self, positions: Array) -> "Parts":
         """Keep the objects at the rising `positions`. Codes keep their meaning, used or not."""

@@ -9,8 +9,8 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets._display import Grid, Part, Shown, braced, jsonable
-from roughsets.model.blocks import Blocks
-from roughsets.model.objects import ObjectSet, Universe
+from roughsets.partitions import Blocks
+from roughsets.tables.objects import ObjectSet, Universe
 
 _PRINTED_BLOCKS = 12
 

@@ -1,0 +1,7 @@
+"""Grouping rows into blocks, and counting them. Nothing here knows of names or files."""
+
+from roughsets.partitions.blocks import Blocks
+from roughsets.partitions.counts import SortedCounts, midpoint
+from roughsets.partitions.tallies import Rows, Tally, tally, tally_columns
+
+__all__ = ["Blocks", "Rows", "SortedCounts", "Tally", "midpoint", "tally", "tally_columns"]
