@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from roughsets.reducts import *  # noqa: F403
     from roughsets.reports import *  # noqa: F403
     from roughsets.rules import *  # noqa: F403
+    from roughsets.schema import Schema as Schema
     from roughsets.selection import *  # noqa: F403
     from roughsets.tables import Approximation as Approximation
     from roughsets.tables import DecisionTable as DecisionTable
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 
 _NAMES = {
     "errors": "RoughSetsError TimeLimitError",
+    "schema": "Schema",
     "tables": "Approximation DecisionTable InformationSystem ObjectSet Partition",
     "io": "read_table write_table",
     "measures": "Uncertainty rank uncertainty",

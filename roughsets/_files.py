@@ -64,5 +64,5 @@ def load_json(
         raise RoughSetsError(f"{path}: Cannot read it: {error.strerror}.") from None
     except KeyError as error:
         raise RoughSetsError(f"{path}: It is no file of {what}: {error} is missing.") from None
-    except (ValueError, TypeError, RecursionError) as error:
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise RoughSetsError(f"{path}: It is no file of {what} ({error}).") from None

@@ -22,6 +22,10 @@ class TimeLimitError(RoughSetsError):
     """A search that must be complete to be right was not, when its time ran out."""
 
 
+class NoDecision(RoughSetsError):
+    """The column that was taken for the decision holds no classes."""
+
+
 class MissingExtra(ModuleNotFoundError):
     """An optional library is not installed. The message says how to install it."""
 

@@ -13,7 +13,7 @@ from roughsets.associations.reversals import Reversal, Reversals, Stratum
 from roughsets.discretization import Cuts, frequency
 from roughsets.errors import RoughSetsError, check_count, counted, listed, unknown
 from roughsets.partitions import SortedCounts
-from roughsets.schema import Column, Names, TableOptions, as_list, as_numbers, find_column
+from roughsets.schema import Column, Meaning, Names, Schema, TableOptions, as_list, find_column
 from roughsets.tables import InformationSystem
 
 _MOST_COMPARISONS = 10**9  # for one confounder: strata × pairs of exposures × outcomes
@@ -124,7 +124,7 @@ def _check_rows_are_objects(columns: list[Column]) -> None:
 
 
 def _weights(column: Column) -> Array:
-    numbers = as_numbers(column)
+    numbers = Schema({column.name: Meaning("continuous", "number")}).read(column)
     domain = numbers.domain
     if domain.has_missing or not domain.is_whole or domain.values[0] < 0:
         raise RoughSetsError(f"The counts in {column.name!r} must all be whole numbers, 0 or more.")
@@ -150,11 +150,12 @@ def stratified(column: Column, weights: Array, bins: int = 5) -> Column:
     """Return a symbolic column as it is, and a continuous one in equally filled intervals."""
     if not column.domain.continuous:
         return column
-    values = column.domain.values
+    values = column.domain.numbers
     objects = np.bincount(column.codes, weights, len(values))[: len(values)].astype(np.int64)
     used = np.flatnonzero(objects)
     counts = SortedCounts(values[used], np.arange(len(used) + 1), 0 * used, objects[used], 1)
-    return Cuts({column.name: frequency.cuts(counts, bins) if len(used) > 1 else []}).cut(column)
+    cuts = map(column.domain.cut_at, frequency.cuts(counts, bins) if len(used) > 1 else [])
+    return Cuts({column.name: cuts}, schema=Schema.of([column], [])).cut(column)
 
 
 def reversals(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,7 +13,7 @@ import roughsets as rs
 from roughsets.errors import counted
 
 if TYPE_CHECKING:
-    from roughsets.schema import Source
+    from roughsets.schema import Column, Source
 
 METHODS = "auto, width, frequency, mdlp, chimerge, caim, 1r or discernibility"
 
@@ -79,24 +79,35 @@ def add_table_arguments(parser: ArgumentParser) -> None:
     add("--symbolic", **several, help="columns that hold codes, or 'all'")
     add("--continuous", **several, help="columns that hold measurements")
     add("--ignore", **several, help="columns to leave out")
-    add("--missing", **several, help="further marks for a missing value")
+    add("--missing", **several, help="further marks for a missing value; A=0 for one column")
     add("--order", type=_order, action="append", metavar="A,B=LOW,HIGH", help="values in order")
     add("--format", help="csv, xlsx, parquet, arff, keel, rses, rseslib, orange, isf, lers, c45")
     add("--encoding", help="such as utf-8, cp1252 or gbk")
     add("--separator", metavar="CHAR", help="one character, 'tab' or 'space'")
     add("--header", type=_header, metavar="yes|no|LINE", help="whether, or where, names stand")
     add("--decimal", choices=[".", ","], metavar=".|,", help="the decimal mark")
+    add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
     add("--sheet", help="a workbook's sheet, by name or by position from 0")
     add("--keep-case", action="store_true", help="keep yes, Yes and YES apart")
 
 
+def _marks(items: list[str]) -> dict[str | None, list[str]]:
+    """Sort marks by the column that they name, as in glucose=0. None stands for all columns."""
+    marks: dict[str | None, list[str]] = {}
+    for item in items:
+        name, _, mark = item.rpartition("=")
+        marks.setdefault(name or None, []).append(mark if name else item)
+    return marks
+
+
 def reading_options(arguments: Namespace) -> dict[str, Any]:
     """Return the overrides as `read_table` takes them."""
-    passed = "continuous ignore missing format encoding separator header decimal sheet"
+    passed = "continuous ignore format encoding separator header decimal date_format sheet"
     orders = {name: values for each in arguments.order or () for name, values in each.items()}
     return {
         "symbolic": "all" if arguments.symbolic == ["all"] else arguments.symbolic,
         "order": orders or None,
+        "missing": _marks(arguments.missing or []),
         "merge_case": not arguments.keep_case,
         **{name: getattr(arguments, name) for name in passed.split()},
     }
@@ -110,17 +121,28 @@ def read(arguments: Namespace, *, quiet: bool = False) -> rs.DecisionTable:
     return table
 
 
-def read_columns(arguments: Namespace, **more: list[Any]) -> Source:
-    """Read new rows, which need no decision. `more` adds to the lists that the arguments give."""
-    from roughsets.io.reading import read_source
+def read_new(arguments: Namespace, schema: rs.Schema, needed: Sequence[str]) -> Source:
+    """Read every row of the file, for fitted cuts or rules. It needs no decision."""
+    from roughsets.io.reading import read_new_rows
 
-    options = reading_options(arguments)
-    for name, items in more.items():
-        if options[name] != "all":
-            options[name] = [*(options[name] or ()), *items]
-    source = read_source(arguments.file, verbatim=bool(arguments.output), **options)
+    source = read_new_rows(arguments.file, schema, needed, **reading_options(arguments))
     note(*source.notes)
     return source
+
+
+def save_rows(source: Source, changed: dict[str, Column], arguments: Namespace) -> None:
+    """Write the file's rows as they were, but for some columns that are `changed` or new."""
+    from roughsets.io.sources import as_written
+    from roughsets.io.writing import write_columns
+
+    if arguments.output:
+        kept = (each for each in source.columns if each.name not in (arguments.ignore or ()))
+        columns = [changed.get(each.name) or as_written(each, source) for each in kept]
+        given = {each.name for each in source.columns}
+        write_columns(
+            [*columns, *(changed[name] for name in changed if name not in given)], arguments.output
+        )
+        note(f"Wrote {arguments.output}.")
 
 
 def add_cut_argument(parser: ArgumentParser) -> None:

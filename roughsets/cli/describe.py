@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import roughsets as rs
 from roughsets._display import Grid
-from roughsets.cli.common import Output, add_table_arguments
-from roughsets.cli.engines import add_engine_arguments, read_anywhere
-from roughsets.errors import counted
+from roughsets.cli.common import Output, add_table_arguments, reading_options
+from roughsets.cli.engines import add_engine_arguments, check_engine_options, read_anywhere
+from roughsets.errors import NoDecision, counted
 
 _PRINTED = 100
 
@@ -27,24 +28,42 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Output:
     """Read the file."""
-    table = read_anywhere(arguments, quiet=True)
+    check_engine_options(arguments)
+    table = read_anywhere(arguments, quiet=True) if arguments.engine else _read_anything(arguments)
     return Output(
         table.to_dict, lambda: _lines(table, _lazy_attribute if arguments.engine else _attribute)
     )
 
 
-def _lines(
-    table: rs.DecisionTable, describe: Callable[[Any, str], tuple[object, ...]]
-) -> Iterator[object]:
+def _read_anything(arguments: Namespace) -> rs.InformationSystem:
+    """Read the table; and where no column is plainly the decision, show them all to choose from."""
+    from roughsets.io.reading import opened
+
+    needed = (arguments.decision,) if arguments.decision else ()
+    with opened(arguments.file, needed=needed, **reading_options(arguments)) as source:
+        try:
+            return rs.DecisionTable(source, arguments.decision)
+        except NoDecision as error:
+            if arguments.decision:
+                raise
+            return rs.InformationSystem(replace(source, notes=(*source.notes, str(error))))
+
+
+def _lines(table: Any, describe: Callable[[Any, str], tuple[object, ...]]) -> Iterator[object]:
     from roughsets.tables import attribute_grid
 
     sizes = counted(len(table), "object"), counted(len(table.conditions), "condition")
-    yield f"{sizes[0]}, {sizes[1]}, decision {table.decision!r}\n"
+    decision = "no decision" if table.decision is None else f"decision {table.decision!r}"
+    yield f"{sizes[0]}, {sizes[1]}, {decision}\n"
     rows = (describe(table, name) for name in table.conditions[:_PRINTED])
     yield from (attribute_grid(rows, len(table.conditions)), "")
-    classes = [(str(value), n, n / len(table)) for value, n in table.classes.items()]
-    yield Grid([table.decision, "objects", "share"], classes[:_PRINTED], len(classes))
-    yield from ("", *table.notes)
+    if table.decision is not None:
+        classes = [(str(value), n, n / len(table)) for value, n in table.classes.items()]
+        yield from (
+            Grid([table.decision, "objects", "share"], classes[:_PRINTED], len(classes)),
+            "",
+        )
+    yield from table.notes
 
 
 def _attribute(table: rs.DecisionTable, name: str) -> tuple[object, ...]:
@@ -55,5 +74,11 @@ def _attribute(table: rs.DecisionTable, name: str) -> tuple[object, ...]:
 
 def _lazy_attribute(table: rs.LazyTable, name: str) -> tuple[object, ...]:
     column = table.column(name)
-    seen = "" if column.low is None else f"{column.low} to {column.high}"
-    return name, "continuous" if column.continuous else "symbolic", None, column.missing, seen
+    seen = f"{column.low} to {column.high}" if column.quantity == "number" else column.quantity
+    return (
+        name,
+        "ordered" if column.level == "scale" else column.level,
+        None,
+        column.missing,
+        seen or "",
+    )

@@ -9,7 +9,7 @@ examples:
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import roughsets as rs
 from roughsets.cli.common import (
@@ -19,9 +19,13 @@ from roughsets.cli.common import (
     check_output,
     note,
     read,
-    read_columns,
+    read_new,
     save,
+    save_rows,
 )
+
+if TYPE_CHECKING:
+    from roughsets.schema import Source
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -47,12 +51,14 @@ def run(arguments: Namespace) -> Output:
         raise rs.RoughSetsError(
             "--bins cannot change saved cuts. Leave out one of --bins and --apply."
         )
-    if arguments.apply and not (arguments.decision or arguments.evaluate):
-        return _apply(rs.Cuts.load(arguments.apply), arguments)
-    table = read(arguments)
     if arguments.apply:
         cuts = rs.Cuts.load(arguments.apply)
+        source = _apply(cuts, arguments)
+        if not (arguments.decision or arguments.evaluate):
+            return Output(cuts.to_dict, lambda: [cuts.to_text()])
+        table = rs.DecisionTable(source, arguments.decision)
     else:
+        table = read(arguments)
         cuts = rs.find_cuts(table, arguments.method or "mdlp", bins=arguments.bins)
     discretized = cuts.apply(table)
     evaluation = None
@@ -61,7 +67,8 @@ def run(arguments: Namespace) -> Output:
 
         is_another = arguments.apply or arguments.bins is not None or arguments.method == "auto"
         evaluation = rs.evaluate_discretizations(table, [*ALL, *[cuts] * bool(is_another)])
-    save(discretized, arguments)
+    if not arguments.apply:
+        save(discretized, arguments)
     if arguments.cuts:
         cuts.save(arguments.cuts)
         note(f"Wrote the cuts of {cuts.method} to {arguments.cuts}.")
@@ -76,11 +83,13 @@ def run(arguments: Namespace) -> Output:
     )
 
 
-def _apply(cuts: rs.Cuts, arguments: Namespace) -> Output:
-    """Cut new rows, which need no decision."""
-    source = read_columns(arguments, continuous=list(cuts))
-    pairs = zip(source.columns, source.verbatim or source.columns, strict=True)
-    columns = [typed if typed.name in cuts else spelled for typed, spelled in pairs]
-    table = rs.InformationSystem(replace(source, columns=columns), ignore=arguments.ignore)
-    save(cuts.apply(table), arguments)
-    return Output(cuts.to_dict, lambda: [cuts.to_text()])
+def _apply(cuts: rs.Cuts, arguments: Namespace) -> Source:
+    """Cut and save every new row. Return them uncut, in the terms of the cuts."""
+    given = read_new(arguments, cuts.schema, list(cuts))
+    source = cuts.schema.declared(given, list(cuts))
+    pairs = zip(given.columns, source.columns, strict=True)
+    cut = {
+        old.name: cuts.cut(new)._replace(name=old.name) for old, new in pairs if new.name in cuts
+    }
+    save_rows(given, cut, arguments)
+    return source

@@ -8,7 +8,7 @@ from typing import Any
 import roughsets as rs
 from roughsets.cli.common import note, read, reading_options
 
-_IN_MEMORY_ONLY = "order format encoding decimal sheet model all shortest costs significance output"
+_IN_MEMORY_ONLY = "order format encoding sheet model all shortest costs significance output"
 
 
 def add_engine_arguments(parser: ArgumentParser) -> None:
@@ -23,36 +23,32 @@ def add_engine_arguments(parser: ArgumentParser) -> None:
     add("--address", metavar="tcp://HOST:PORT", help="a Dask scheduler (default: a local one)")
 
 
-def read_anywhere(arguments: Namespace, *, quiet: bool = False) -> Any:
-    """Return the table in memory, or with --engine a lazy one."""
+def check_engine_options(arguments: Namespace) -> None:
+    """Refuse options that need an engine or another one, and those that go with none."""
     for option, engine in ("memory", "duckdb"), ("address", "dask"):
         if getattr(arguments, option) and arguments.engine != engine:
             raise rs.RoughSetsError(f"--{option} goes with --engine {engine}.")
-    if not arguments.engine:
-        return read(arguments, quiet=quiet)
-    for option in _IN_MEMORY_ONLY.split():
+    for option in _IN_MEMORY_ONLY.split() if arguments.engine else ():
         if getattr(arguments, option, None):
             raise rs.RoughSetsError(f"--{option} does not go with --engine.")
+
+
+def read_anywhere(arguments: Namespace, *, quiet: bool = False) -> Any:
+    """Return the table in memory, or with --engine a lazy one."""
+    check_engine_options(arguments)
+    if not arguments.engine:
+        return read(arguments, quiet=quiet)
     from roughsets.engines.files import opened
-    from roughsets.engines.texts import typed
     from roughsets.io.raw import Hints
-    from roughsets.schema import MISSING_MARKS
 
     options, hints = reading_options(arguments), Hints(None, arguments.separator, arguments.header)
     where = {"address": arguments.address, "memory": arguments.memory}
-    frame, how = arguments.resources.enter_context(
+    origin, how = arguments.resources.enter_context(
         opened(arguments.file, arguments.engine, hints, **where)
     )
-    as_text = (
-        None
-        if options["symbolic"] == "all"
-        else [*(options["symbolic"] or ()), *(options["ignore"] or ())]
-    )
-    frame, notes = typed(
-        frame, [*MISSING_MARKS, *(options["missing"] or ())], as_text, options["merge_case"]
-    )
-    roles = {name: options[name] for name in ("symbolic", "continuous", "ignore", "missing")}
-    table = rs.LazyTable(frame, arguments.decision, **roles)
-    notes += [] if arguments.decision else [f"The decision is the last column, {table.decision!r}."]
+    passed = ("symbolic", "continuous", "ignore", "missing", "decimal", "date_format")
+    origin = origin._replace(merge_case=options["merge_case"])
+    table = rs.LazyTable(origin, arguments.decision, **{name: options[name] for name in passed})
+    notes = [] if arguments.decision else [f"The decision is the last column, {table.decision!r}."]
     note(how, *notes, *(() if quiet else table.notes))
     return table

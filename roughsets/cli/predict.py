@@ -9,12 +9,18 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import roughsets as rs
 from roughsets._display import jsonable, shown
-from roughsets.cli.common import Output, add_table_arguments, check_output, note, read_columns, save
+from roughsets.cli.common import (
+    Output,
+    add_table_arguments,
+    check_output,
+    note,
+    read_new,
+    save_rows,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,25 +33,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Output:
     """Predict, and compare with the true decisions where the file has them."""
-    from roughsets.schema import encode
+    from roughsets.rules.sample import sample_of
+    from roughsets.schema import encode, free_name
 
     check_output(arguments)
     rules = rs.RuleSet.load(arguments.rules)
-    schema = rules.schema
-    words = [name for name, values in schema.attributes.items() if str in map(type, values or ())]
-    source = read_columns(arguments, symbolic=words, missing=list(schema.missing))
-    note(*schema.sample(source).notes)
-    predictions = rules.predict(source)
-    accuracy = schema.accuracy(predictions, source, arguments.decision)
+    source = read_new(arguments, rules.schema, rules.attributes)
+    sample = sample_of(source, rules.schema, rules.attributes)
+    note(*sample.notes)
+    predictions = rules.predict(sample)
+    accuracy = rules.accuracy(predictions, source, arguments.decision)
     if accuracy is not None:
         note(f"{accuracy:.1%} of the rows that have a decision are classified rightly.")
-    name = "predicted"
-    while name in (column.name for column in source.columns):
-        name += "_"
+    name = free_name("predicted", [column.name for column in source.columns])
     if arguments.output:
-        classified = replace(source, columns=[*source.verbatim, encode(name, predictions)])
-        save(rs.InformationSystem(classified), arguments)
-    explanations = rules.explain(source) if arguments.explain else []
+        save_rows(source, {name: encode(name, predictions)}, arguments)
+    explanations = rules.explain(sample) if arguments.explain else []
 
     def data() -> dict[str, Any]:
         reasons = (

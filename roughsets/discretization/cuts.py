@@ -3,7 +3,7 @@
 import math
 import numbers
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -14,21 +14,37 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets._display import PRINTED_ROWS, Grid, Part, Shown, jsonable, optional
 from roughsets._files import load_json, save_json
-from roughsets.errors import RoughSetsError, counted
-from roughsets.schema import Column, Domain, as_list, as_numbers, object_array
-from roughsets.tables import InformationSystem, Table
+from roughsets.errors import RoughSetsError, counted, unknown
+from roughsets.schema import (
+    Column,
+    Domain,
+    Meaning,
+    Schema,
+    as_list,
+    as_number,
+    as_time,
+    encode_frame,
+    encode_values,
+    list_of,
+    object_array,
+    quantity_of,
+    schema_from_json,
+    schema_to_json,
+    spelled,
+)
+from roughsets.tables import InformationSystem, Step, Table
 
 Cuttable = TypeVar("Cuttable", bound=InformationSystem | Table)
 
-_FORMAT, _VERSION = "roughsets.cuts", 1
+_FORMAT, _VERSION = "roughsets.cuts", 2
 _PRINTED_CUTS = 8
 
 
-class Cuts(Shown, Mapping[str, tuple[float, ...]]):
+class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
     """For each attribute, the sorted cuts between its intervals.
 
     An interval holds its upper end, and the outer two are unbounded, so every number lies in
-    exactly one. A missing value stays missing.
+    exactly one. A missing value stays missing. Cuts on dates or durations are such themselves.
 
     Examples
     --------
@@ -45,20 +61,27 @@ class Cuts(Shown, Mapping[str, tuple[float, ...]]):
 
     def __init__(
         self,
-        cuts: Mapping[str, Iterable[float]],
+        cuts: Mapping[str, Iterable[Any]],
         method: str = "given",
         notes: Iterable[str] = (),
-        redo: Callable[[Any], "Cuts"] | None = None,
+        schema: Schema | None = None,
+        step: Step | None = None,
     ) -> None:
         if not isinstance(cuts, Mapping):
             raise RoughSetsError(f"Cuts maps each attribute's name to its cuts, not {cuts!r:.60}.")
         self._cuts = {str(name): _checked(name, each) for name, each in cuts.items()}
         self.method = method
         self.notes = tuple(notes)
-        #: Finds cuts for another table in the same way, where that looks at the decisions.
-        self.redo = redo
+        #: What the columns meant where the cuts were found. New rows are read by it.
+        self.schema = _with_measurements(schema or Schema({}), self._cuts)
+        self._step = step
 
-    def __getitem__(self, name: str) -> tuple[float, ...]:
+    @property
+    def step(self) -> Step:
+        """How to get these cuts for another table: by their method, or else as they are."""
+        return self._step or Step(_those_present, {"cuts": self})
+
+    def __getitem__(self, name: str) -> tuple[Any, ...]:
         return self._cuts[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -78,12 +101,24 @@ class Cuts(Shown, Mapping[str, tuple[float, ...]]):
         return tuple(name for name, cuts in self._cuts.items() if not cuts)
 
     def labels(self, name: str) -> tuple[str, ...]:
-        """Return the names of an attribute's intervals, rounded as far as they all still differ."""
-        return tuple(_intervals(self[name], False, None).values)
+        """Return the names of an attribute's intervals, whose ends are exactly the cuts."""
+        return tuple(_labels(self[name]))
 
-    def intervals(self, name: str, values: Array) -> Array:
-        """Return the number of each value's interval, from 0."""
-        cuts = self[name]
+    def intervals(self, name: str, values: Any) -> Array:
+        """Return the number of each value's interval, from 0; nan for a missing one."""
+        if name not in self:
+            raise unknown("attribute with cuts", name, self)
+        is_plain = isinstance(values, np.ndarray) and values.dtype in (np.float64, np.int64)
+        meaning = self.schema[name]
+        if is_plain and meaning.quantity == "number" and not meaning.notation.marks:
+            places, is_gap = self._places(name, values), np.isnan(values)  # with no need to sort
+        else:
+            column = self.cut(encode_values(name, values))
+            places, is_gap = column.codes.astype(np.int64), column.codes > len(self[name])
+        return np.where(is_gap, np.nan, places) if is_gap.any() else places
+
+    def _places(self, name: str, values: Array) -> Array:
+        cuts = list(map(as_number, self[name]))
         if values.dtype.kind != "f" and cuts and max(-cuts[0], cuts[-1]) >= 2**53:
             return np.searchsorted(object_array(cuts), values.astype(object))  # floats would round
         return np.searchsorted(np.array(cuts, np.float64), values)
@@ -93,29 +128,47 @@ class Cuts(Shown, Mapping[str, tuple[float, ...]]):
     @overload
     def apply(self, table: Any) -> InformationSystem: ...
     def apply(self, table: Any) -> Any:
-        """Return a table, or a frame as a table, with intervals in place of these attributes.
+        """Return a table, a frame or a file as a table, with intervals for these attributes.
 
-        Columns are matched by name, and the others pass through. Costs one pass over the cells.
+        Columns are matched by name and read by `schema`, and the others pass through. A frame or
+        a file keeps all its rows. Costs one pass over the cells.
         """
+        if isinstance(table, str | os.PathLike):
+            from roughsets.io.reading import read_new_rows
+
+            table = read_new_rows(table, self.schema, list(self))
         if not hasattr(table, "cut_by"):
-            table = InformationSystem(table, continuous=list(self))
+            table = InformationSystem(self.schema.declared(encode_frame(table), list(self)))
         return table.cut_by(self)
 
     def cut(self, column: Column) -> Column:
         """Return one encoded column in intervals."""
-        column = as_numbers(column)
+        meaning, old = self.schema[column.name], column.domain
+        if (old.quantity, old.notation) != (meaning.quantity, meaning.notation):
+            column = self.schema.read(column)
         cuts, old = self[column.name], column.domain
-        intervals = _intervals(cuts, old.has_missing, old.preference)
-        if old.marks is not None:
-            intervals = replace(intervals, marks=old.marks)
+        intervals = Domain(
+            _labels(cuts),
+            old.has_missing,
+            ordered=True,
+            preference=old.preference,
+            marks=old.marks,
+            cuts=cuts,
+            uncut=old
+            if old.notation == meaning.notation
+            else replace(old, notation=meaning.notation),
+        )
         codes = np.full(old.arity, len(cuts) + 1)
-        codes[: len(old.values)] = self.intervals(column.name, old.values) if cuts else 0
+        codes[: len(old.values)] = (
+            self._places(column.name, old.numbers) if cuts and len(old.values) else 0
+        )
         return column.recoded(codes, intervals)
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `save` writes."""
         about = {"format": _FORMAT, "version": _VERSION, "method": self.method}
-        return {**about, "cuts": jsonable(self._cuts), "notes": list(self.notes)}
+        found = {"cuts": jsonable(self._cuts), "notes": list(self.notes)}
+        return {**about, **found, "schema": schema_to_json(self.schema)}
 
     def to_pandas(self) -> Any:
         """Return a row for each cut."""
@@ -133,7 +186,8 @@ class Cuts(Shown, Mapping[str, tuple[float, ...]]):
         def build(saved: dict[str, Any]) -> "Cuts":
             if saved.get("format") != _FORMAT:
                 return cls(saved)
-            return cls(saved["cuts"], str(saved["method"]), map(str, saved["notes"]))
+            schema = schema_from_json(saved["schema"]) if saved["version"] > 1 else None
+            return cls(saved["cuts"], str(saved["method"]), list_of(saved["notes"], str), schema)
 
         return load_json(path, _FORMAT, _VERSION, build)
 
@@ -142,14 +196,8 @@ class Cuts(Shown, Mapping[str, tuple[float, ...]]):
         return "\n".join(map(str, self._listing(most)))
 
     def _listing(self, most: int | None) -> list[Part]:
-        rows = [
-            (
-                name,
-                len(cuts),
-                ", ".join(_spelled(cuts)[:_PRINTED_CUTS]) + ", …" * (len(cuts) > _PRINTED_CUTS),
-            )
-            for name, cuts in list(self._cuts.items())[:most]
-        ]
+        first = list(self._cuts.items())[:most]
+        rows = [(name, len(cuts), _listed(cuts)) for name, cuts in first]
         title = f"{counted(self.total, 'cut')} ({self.method})"
         return [title, Grid(["attribute", "cuts", "at"], rows, len(self)), *self.notes]
 
@@ -157,28 +205,57 @@ class Cuts(Shown, Mapping[str, tuple[float, ...]]):
         yield from self._listing(PRINTED_ROWS)
 
 
+def _with_measurements(schema: Schema, cuts: dict[str, tuple[Any, ...]]) -> Schema:
+    """Return the schema in which whatever has cuts is continuous, and of its cuts' type."""
+    meanings = dict(schema.meanings)
+    for name, points in cuts.items():
+        meaning = meanings.get(name) or Meaning("continuous", "number")
+        quantity = quantity_of(points[0]) if points else meaning.quantity or "number"
+        if (meaning.kind, meaning.quantity) != ("continuous", quantity):
+            meaning = meaning._replace(kind="continuous", quantity=quantity)
+        meanings[name] = meaning
+    return Schema(meanings, schema.conditions)
+
+
+def _those_present(table: InformationSystem, cuts: Cuts) -> Cuts:
+    """Keep to the table's attributes, of which a redone selection may have dropped some."""
+    present = {name: cuts[name] for name in table.conditions if name in cuts}
+    return Cuts(present, cuts.method, schema=cuts.schema)
+
+
 @lru_cache(maxsize=2**10)  # most attributes of a wide table have the same cuts: none
-def _intervals(cuts: tuple[float, ...], has_missing: bool, preference: str | None) -> Domain:
-    ends = ["-inf", *_spelled(cuts), "inf"]
-    labels = [f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in pairwise(ends)]
-    return Domain(object_array(labels), has_missing, ordered=True, preference=preference, cuts=cuts)
-
-
-def _checked(name: object, cuts: Iterable[float]) -> tuple[float, ...]:
-    given = [-math.inf if cut == "-inf" else cut for cut in as_list(cuts)]  # as JSON spells it
-    for cut in given:
-        if not (isinstance(cut, float | numbers.Real) and cut < math.inf):
-            raise RoughSetsError(f"A cut for {name!r} must be a finite number, not {cut!r}.")
-    # Whole numbers past 2^53 stay as they are, or they would not part their neighbours.
-    return tuple(
-        sorted({cut if isinstance(cut, int) and abs(cut) > 2**53 else float(cut) for cut in given})
+def _labels(cuts: tuple[Any, ...]) -> Array:
+    ends = ["-inf", *map(spelled, cuts), "inf"]
+    return object_array(
+        [f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in pairwise(ends)]
     )
 
 
-def _spelled(cuts: tuple[float, ...]) -> list[str]:
-    """Round to 6 digits, or as many as it takes for no two to read alike."""
-    for digits in range(6, 18):
-        texts = [f"{cut:.{max(digits, min(len(f'{cut:.0f}') + 1, 16))}g}" for cut in cuts]
-        if len(set(texts)) == len(cuts):
-            return texts
-    return list(map(repr, cuts))
+def _checked(name: object, given: Iterable[Any]) -> tuple[Any, ...]:
+    cuts = [_cut(name, each) for each in as_list(given)]
+    if len(cuts) > 1 and len(kinds := set(map(quantity_of, cuts))) > 1:
+        raise RoughSetsError(f"The cuts for {name!r} mix {' and '.join(sorted(kinds))}.")
+    return tuple(sorted(set(cuts), key=as_number))
+
+
+def _cut(name: object, given: Any) -> Any:
+    if type(given) is float and given < math.inf:
+        return given
+    if (time := as_time(given)) is not None:
+        return time
+    cut = -math.inf if given == "-inf" else given  # as JSON spells it
+    if not (isinstance(cut, numbers.Real) and cut < math.inf):
+        raise RoughSetsError(f"A cut for {name!r} must be a finite number or a time, not {cut!r}.")
+    # Whole numbers past 2^53 stay as they are, or they would not part their neighbours.
+    return cut if isinstance(cut, int) and abs(cut) > 2**53 else float(cut)
+
+
+def _listed(cuts: tuple[Any, ...]) -> str:
+    """Spell the first cuts, and round long ones unless two would then read alike."""
+    exact = list(map(spelled, cuts[:_PRINTED_CUTS]))
+    rounded = [
+        f"{cut:.6g}" if isinstance(cut, float) and len(text) > 12 and abs(cut) < 1e5 else text
+        for cut, text in zip(cuts, exact, strict=False)
+    ]
+    texts = rounded if len(set(rounded)) == len(exact) else exact
+    return ", ".join([*texts, "…"] if len(cuts) > len(texts) else texts)

@@ -38,7 +38,7 @@ def cuts(table: DecisionTable, positions: Sequence[int]) -> list[list[float]]:
     found: dict[int, list[float]] = {position: [] for position in positions}
     present = {j: np.flatnonzero(np.bincount(table.codes[j])) for j in {j for j, _ in chosen}}
     for position, code in chosen:
-        values = table.parts.conditions.domains[position].values
+        values = table.parts.conditions.domains[position].numbers
         following = present[position][present[position].searchsorted(code, "right")]
         found[position].append(midpoint(values.item(code), values.item(following)))
     return list(found.values())

@@ -11,7 +11,7 @@ from roughsets.discretization.cuts import Cuts, Cuttable
 from roughsets.errors import RoughSetsError, check_choice, check_count, check_share, counted, listed
 from roughsets.partitions import SortedCounts
 from roughsets.schema import Names, as_list
-from roughsets.tables import InformationSystem, Table, any_table
+from roughsets.tables import InformationSystem, Step, Table, any_table
 
 
 class _Method(NamedTuple):
@@ -38,7 +38,7 @@ def find_cuts(
     attributes: Names | None = None,
     **options: Any,
 ) -> Cuts:
-    """Return cuts for numeric `attributes` (default: the continuous ones).
+    """Return cuts for `attributes` that hold numbers or times (default: the continuous ones).
 
     Each method costs about n log n for an attribute, and none depends on the order of the rows.
 
@@ -70,10 +70,16 @@ def find_cuts(
         table = any_table(table, f"The method {method!r}")
     positions = _numeric_positions(table, attributes)
     names = table.names(positions)
-    redo = partial(find_cuts, method=method, attributes=names, **options) if supervised else None
+    stated = None if attributes is None else names
+    step = Step(
+        _find_again,
+        {"method": method, "attributes": stated, **options},
+        "the cuts" if supervised else None,
+    )
+    schema = table.meanings(with_values=False)
     if method == "auto":
         cuts = _automatic(any_table(table, "This method"), names)
-        return Cuts(cuts, cuts.method, cuts.notes, redo)
+        return Cuts(cuts, cuts.method, cuts.notes, schema, step)
     notes = []
     if method == "discernibility":
         sample = any_table(table, "This method").sample()
@@ -93,7 +99,15 @@ def find_cuts(
         notes.append(f"No cut for {listed(uncut)}: {why_no_cut}.")
     if not names:
         notes.append("No attribute is continuous. To cut a numeric one, name it as continuous.")
-    return Cuts(dict(zip(names, found, strict=True)), method, notes, redo)
+    domains = table.sample().parts.conditions.domains
+    as_values = (map(domains[j].cut_at, cuts) for j, cuts in zip(positions, found, strict=True))
+    return Cuts(dict(zip(names, as_values, strict=True)), method, notes, schema, step)
+
+
+def _find_again(table: InformationSystem, attributes: Sequence[str] | None, **options: Any) -> Cuts:
+    """Keep to the table's attributes, of which a redone selection may have dropped some."""
+    present = attributes and [name for name in attributes if name in table.conditions]
+    return find_cuts(table, attributes=present, **options)
 
 
 def discretize(
@@ -139,9 +153,11 @@ def _numeric_positions(table: InformationSystem | Table, attributes: Names | Non
     positions = sorted(set(map(table.position, names)))
     domains = table.sample().parts.conditions.domains
     if words := table.names(
-        j for j in positions if len(domains[j].values) and not domains[j].is_numeric
+        j for j in positions if len(domains[j].values) and not domains[j].quantity
     ):
-        raise RoughSetsError(f"Only numbers can be cut, and {listed(words)} holds other values.")
+        raise RoughSetsError(
+            f"Only numbers and times can be cut, and {listed(words)} holds other values."
+        )
     return positions
 
 

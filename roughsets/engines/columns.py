@@ -1,15 +1,14 @@
 """A lazy frame's columns under safe names, with one mark for a gap, and their keys for grouping."""
 
 import copy
-import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import narwhals as nw
 
 from roughsets.errors import RoughSetsError
-from roughsets.schema import MARKS_AMONG_MEASUREMENTS, numbers_among
+from roughsets.schema import PLAIN, Level, Notation, Quantity
 
 Frame = nw.LazyFrame[Any]
 
@@ -21,19 +20,16 @@ class LazyColumn(NamedTuple):
 
     name: str
     key: str
-    #: "integer", "float" or "text".
+    #: "integer", "float" or "text". Dates and durations are integers: their microseconds.
     kind: str
+    quantity: Quantity | None = None
+    notation: Notation = PLAIN
     missing: int = 0
     #: The least and the greatest number.
     low: Any = None
     high: Any = None
     is_whole: bool = False
-    continuous: bool = False
-
-    @property
-    def span(self) -> Any:
-        """The difference of the extremes, if all values are whole numbers, and else infinity."""
-        return self.high - self.low if self.is_whole else math.inf
+    level: Level = "symbolic"
 
 
 def fetch(frame: Frame) -> Any:
@@ -85,41 +81,6 @@ def with_names(frame: Frame, names: list[str]) -> Frame:
     if frame.implementation.is_spark_like():  # Spark reads a dot in a name as a path
         return nw.from_native(frame.to_native().toDF(*names))  # type: ignore[no-any-return]
     return frame.rename(dict(zip(frame.collect_schema().names(), names, strict=True)))
-
-
-def cleaned(name: str, key: str, dtype: Any, marks: Collection[Any]) -> tuple[nw.Expr, str]:
-    """Return a column in which every kind of gap is null, and its kind."""
-    column = nw.col(key)
-    if dtype in (nw.Binary, nw.Duration, nw.Time):  # engines spell these differently, or not at all
-        raise RoughSetsError(
-            f"Column {name!r} is of the type {dtype}. Cast it first, or ignore= it."
-        )
-    if dtype.is_nested():
-        raise RoughSetsError(
-            f"Column {name!r} holds lists or other compound cells. Leave it out with ignore=."
-        )
-    if not dtype.is_numeric():
-        text = (
-            column
-            if dtype == nw.String
-            else nw.when(~column.is_null()).then(column.cast(nw.String))
-        )
-        return without(text, list(map(str, marks))).alias(key), "text"
-    numbers = list(map(float, numbers_among(marks)))
-    if dtype.is_integer():  # on Dask they may turn out to be floats with gaps, so none is cast
-        is_known = ~column.cast(nw.Float64).is_in(numbers)
-        return nw.when(is_known).then(column) if numbers else column, "integer"
-    floats = column.cast(nw.Float64)
-    # Not is_nan: DuckDB answers that from a Parquet file's statistics, which leave NaN out.
-    is_number = floats.is_finite() | (floats.abs() == math.inf)
-    floats = nw.when(is_number).then(floats + 0.0)  # adding zero turns -0.0 into 0.0
-    return without(floats, numbers).alias(key), "float"
-
-
-def as_numbers(text: nw.Expr) -> nw.Expr:
-    """Read text as floats, and the usual marks as gaps."""
-    bare = text.str.strip_chars().str.to_lowercase()
-    return without(bare, sorted(MARKS_AMONG_MEASUREMENTS)).cast(nw.Float64)
 
 
 def without(column: nw.Expr, marks: list[Any]) -> nw.Expr:

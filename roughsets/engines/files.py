@@ -1,21 +1,30 @@
 """Opening Parquet or CSV files on an engine."""
 
+import csv
 import glob
 import gzip
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import reduce
+from itertools import islice
+from operator import or_
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from roughsets._display import optional
+from roughsets.engines.profile import Origin
 from roughsets.errors import RoughSetsError, check_choice, counted
-from roughsets.io.delimited import SEPARATOR_NAMES, stated_separator
+from roughsets.io.delimited import SEPARATOR_NAMES, declarations_of, stated_separator
 from roughsets.io.layout import Layout, find_layout, guess_separator, head, sample
-from roughsets.io.raw import Hints
+from roughsets.io.parquet import declarations_in
+from roughsets.io.raw import Declaration, Hints
 from roughsets.io.text import decode
 
 _HEAD_BYTES = 2**20
+_COMPARED_NAMES = 50
 
 
 @contextmanager
@@ -26,7 +35,7 @@ def opened(
     *,
     address: str | None = None,
     memory: str | None = None,
-) -> Iterator[tuple[Any, str]]:
+) -> Iterator[tuple[Origin, str]]:
     """Yield a lazy frame of a file, a folder or a glob, and how it is read. CSV comes as text."""
     check_choice("engine", engine, ("duckdb", "dask"))
     files = _files(pattern)
@@ -37,7 +46,8 @@ def opened(
         if not is_parquet:
             raise RoughSetsError("On Dask the files must be Parquet. DuckDB reads CSV too.")
         with _dask_client(address):
-            yield optional("dask.dataframe", "dask").read_parquet(files), f"{how}."
+            frame = optional("dask.dataframe", "dask").read_parquet(files, index=False)
+            yield _of_parquet(frame, files), f"{how}."
         return
     duckdb, settings = optional("duckdb", "duckdb"), {"memory_limit": memory} if memory else {}
     try:
@@ -46,10 +56,10 @@ def opened(
             duckdb.connect(f"{folder}/scratch.db", config=settings) as database,
         ):
             database.execute("SET enable_progress_bar = false")
-            frame, manner = (
+            origin, manner = (
                 _parquet(database, files) if is_parquet else _csv(database, files, hints)
             )
-            yield frame, f"{how}{manner}."
+            yield origin, f"{how}{manner}."
     except duckdb.Error as error:
         cause = " ".join(str(error).partition("Possible")[0].split())
         if "state machine" in cause:
@@ -83,31 +93,36 @@ def _is_partitioned(files: list[str]) -> bool:
     )
 
 
-def _parquet(database: Any, files: list[str]) -> tuple[Any, str]:
-    import narwhals as nw
+def _parquet(database: Any, files: list[str]) -> tuple[Origin, str]:
+    options = {"union_by_name": True, "hive_partitioning": _is_partitioned(files)}
+    return _of_parquet(database.read_parquet(list(map(glob.escape, files)), **options), files), ""
+
+
+def _of_parquet(frame: Any, files: list[str]) -> Origin:
+    """Add what the file says of its columns, and an engine passes over."""
     import pyarrow.parquet as pq
 
-    options = {"union_by_name": True, "hive_partitioning": _is_partitioned(files)}
-    frame = database.read_parquet(list(map(glob.escape, files)), **options)
-    index = (pq.read_schema(files[0]).pandas_metadata or {}).get("index_columns", ())
-    labels = [name for name in index if isinstance(name, str)]
-    return nw.from_native(frame).drop(labels).to_native(), ", without pandas' index" * bool(labels)
+    schema = pq.read_schema(files[0])
+    declared = {each.name: each.kind for each in declarations_in(schema)}
+    for field in schema:
+        if pa.types.is_dictionary(field.type):
+            declared[field.name] = declared[field.name] or "symbolic"
+    return Origin(frame, True, declared=declared)
 
 
-def _csv(database: Any, files: list[str], hints: Hints) -> tuple[Any, str]:
+def _csv(database: Any, files: list[str], hints: Hints) -> tuple[Origin, str]:
     """Parse once into the scratch file. DuckDB's own guesses would pass over rows that misfit."""
-    separator, layout = _layout(files[0], hints)
-    if other := next(
-        (each for each in files[1:] if _layout(each, hints) != (separator, layout)), None
-    ):
+    start = separator, layout, declarations, n_skipped = _start(files[0], hints)
+    if other := next((each for each in files[1:] if _start(each, hints) != start), None):
         raise RoughSetsError(f"{other} does not start as {files[0]} does.")
-    given = layout.names or [""] * layout.width
-    names = [name or f"c{place}" for place, name in enumerate(given, 1)]
+    names = [
+        each.name or ("index" if each.kind else f"c{j}") for j, each in enumerate(declarations, 1)
+    ]
     database.read_csv(
         list(map(glob.escape, files)),
         auto_detect=False,
         header=False,
-        skiprows=layout.body_line - 1,
+        skiprows=n_skipped,
         sep=separator,
         quotechar='"',
         escapechar='"',
@@ -115,19 +130,30 @@ def _csv(database: Any, files: list[str], hints: Hints) -> tuple[Any, str]:
         hive_partitioning=_is_partitioned(files),
     ).create("objects")
     header = f"header on line {layout.top_line}" if layout.names else "no header"
-    return database.table(
-        "objects"
-    ), f", separator {SEPARATOR_NAMES.get(separator, separator)}, {header}"
+    rows, duckdb = database.table("objects"), optional("duckdb", "duckdb")
+    if layout.names and len(names) > 1:  # files that were joined may repeat their header
+        differs = (
+            duckdb.SQLExpression(f"coalesce(trim(#{j}), '')") != duckdb.ConstantExpression(name)
+            for j, name in enumerate(layout.names[:_COMPARED_NAMES], 1)
+        )
+        rows = rows.filter(reduce(or_, differs))
+    declared = {name: each.kind for name, each in zip(names, declarations, strict=True)}
+    manner = f", separator {SEPARATOR_NAMES.get(separator, separator)}, {header}"
+    return Origin(rows, True, separator, declared=declared), manner
 
 
-def _layout(file: str, hints: Hints) -> tuple[str, Layout]:
+def _start(file: str, hints: Hints) -> tuple[str, Layout, list[Declaration], int]:
+    """Return the separator, the layout, the names, and how many rows precede the first object."""
     try:
         with gzip.open(file) if file.endswith(".gz") else Path(file).open("rb") as stream:
             start = head(decode(b"".join(stream.readlines(_HEAD_BYTES)), "utf-8")[0])
         separator = stated_separator(hints.separator) if hints.separator else guess_separator(start)
         if not (rows := sample(start, separator)):
             raise RoughSetsError("It is empty.")
-        return separator, find_layout(rows, hints.header)
+        layout = find_layout(rows, hints.header)
+        above = islice(start.each_line(), layout.body_line - 1)  # a row may span lines
+        n_rows = sum(1 for _ in csv.reader(above, delimiter=separator))
+        return separator, layout, declarations_of(layout, rows), n_rows
     except (RoughSetsError, OSError, EOFError) as error:
         cause = str(error).replace("Give encoding=.", "An engine reads UTF-8 only.")
         raise RoughSetsError(f"{file}: {cause}") from None

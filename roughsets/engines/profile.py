@@ -1,36 +1,54 @@
-"""Giving a lazy frame's columns their roles, by the defaults that hold in memory."""
+"""Giving a lazy frame's columns their types and roles, by asking the rules that hold in memory."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import narwhals as nw
 import numpy as np
 
-from roughsets import schema
-from roughsets.engines.columns import Frame, LazyColumn, as_numbers, cleaned, fetch, renamed, total
-from roughsets.errors import RoughSetsError, counted, listed
+from roughsets.engines.columns import Frame, LazyColumn, fetch, renamed, total
+from roughsets.engines.texts import Texts, converted, distinct_texts
+from roughsets.engines.values import in_plain_types
+from roughsets.errors import NoDecision, RoughSetsError
+from roughsets.io.pooling import pooled
+from roughsets.io.raw import Strip
+from roughsets.io.sources import usual_decimal
 from roughsets.schema import (
-    MARKS_AMONG_MEASUREMENTS,
     Column,
+    Declared,
+    Extent,
+    Notation,
+    Source,
     TableOptions,
-    as_measurements,
+    Typist,
+    arrow_texts,
     check_decision,
     encode,
-    encode_values,
-    find_column,
-    identifies,
+    find_decision,
+    first_notes,
     ignored,
-    looks_measured,
-    missing_marks,
     note_on_gaps,
     note_on_identifiers,
-    parse_numbers,
-    rises,
-    stated_roles,
+    note_on_undecided,
+    own_marks,
+    stated_kinds,
+    time_at,
 )
 
 _JUDGED_ROWS = 10_000
 _MOST_CLASSES = 1000
+
+
+class Origin(NamedTuple):
+    """An engine's frame, and if it is a file's, what the file says of it."""
+
+    frame: Any
+    from_file: bool = False
+    separator: str | None = None
+    merge_case: bool | None = None
+    declared: Mapping[str, Declared] = {}
 
 
 class Profile(NamedTuple):
@@ -44,33 +62,54 @@ class Profile(NamedTuple):
     notes: tuple[str, ...]
 
 
-def profile(native: Any, decision: str | None, options: TableOptions) -> Profile:
-    """Look at the first rows, count the classes, and take one pass over the conditions."""
-    frame, names = renamed(native)
-    symbolic, continuous = stated_roles(names, options)
-    keys = {name: f"c{j}" for j, name in enumerate(names) if name not in ignored(options)}
-    target = list(keys)[-1] if decision is None else find_column(str(decision), keys)
-    dtypes, marks = frame.collect_schema(), missing_marks(options)
-    typed = {name: cleaned(name, key, dtypes[key], marks) for name, key in keys.items()}
-    frame = frame.select(**{keys[name]: column for name, (column, _) in typed.items()})
-    head = fetch(frame.head(_JUDGED_ROWS))
-    if not len(head):
-        raise RoughSetsError("The table has no rows.")
-    seen = {name: encode_values(name, head[key], ()) for name, key in keys.items()}
-    columns = {name: LazyColumn(name, key, typed[name][1]) for name, key in keys.items()}
-    texts = [name for name, each in columns.items() if each.kind == "text" and name not in symbolic]
-    for name in texts:
-        if _holds_measurements(seen[name], name in continuous):
-            frame = frame.with_columns(**{keys[name]: as_numbers(nw.col(keys[name]))})
-            columns[name] = columns[name]._replace(kind="float")
+def profile(origin: Origin, decision: str | None, options: TableOptions) -> Profile:
+    """Count the classes, type the rows that have one, and take one pass over the conditions."""
+    frame, names = renamed(origin.frame)
+    stated, dtypes = stated_kinds(names, options), frame.collect_schema()
+    columns = {
+        name: LazyColumn(name, f"c{j}", "text", notation=Notation(own_marks(options, name)))
+        for j, name in enumerate(names)
+        if name not in ignored(options)
+    }
+    declared = {name: stated.get(name) or origin.declared.get(name) for name in columns}
+    declared |= {
+        n: "symbolic"
+        for n, c in columns.items()
+        if not declared[n] and dtypes[c.key] in (nw.Categorical, nw.Enum)
+    }
+    target = find_decision(declared, decision and str(decision), options)
+    typing = _Typing(origin, options, stated)
+    frame, classes, notes = _with_classes(
+        frame, columns.pop(target), typing, declared[target], decision is not None
+    )
+    n_left_out = classes.pop(None, 0)
 
-    is_named = decision is not None
-    frame, classes, notes = _with_classes(frame, columns.pop(target), target in symbolic, is_named)
-    if dtypes[keys[target]] == nw.Boolean:
-        classes = {value.lower() == "true": count for value, count in classes.items()}
-    facts = _facts(frame, list(columns.values()), seen, names[0])
-    rising = names[0] if names[0] in seen and rises(seen[names[0]]) else None
-    conditions, set_aside = _with_roles(facts, sum(classes.values()), symbolic, continuous, rising)
+    texts = [each for each in columns.values() if dtypes[each.key] == nw.String]
+    for name, column in columns.items():
+        if dtypes[column.key] != nw.String:
+            frame, columns[name] = in_plain_types(frame, column, dtypes[column.key])
+    if texts:
+        head = fetch(frame.select(each.key for each in texts).head(_JUDGED_ROWS))
+        found = distinct_texts(frame, [each.key for each in texts], head)
+        typist, cells = typing.of({each.name: found[each.key] for each in texts})
+        for column, given in zip(texts, cells, strict=True):
+            typed = typist.typed(given, stated.get(column.name))
+            frame, columns[column.name] = converted(
+                frame, column, found[column.key], typed, bool(origin.merge_case)
+            )
+        notes += first_notes(typist.notes)
+
+    n_rows, conditions, set_aside = sum(classes.values()), [], []
+    for column, extent in _extents(frame, list(columns.values()), n_rows, names[0]):
+        name, kind = column.name, declared[column.name]
+        conditions.append(column._replace(level=extent.level(kind)))
+        is_numbering = name == names[0] and extent.numbers_rows(
+            n_rows - column.missing, n_rows, n_left_out
+        )
+        if kind == "identifier" or (not kind and (is_numbering or extent.identifies(name, n_rows))):
+            set_aside.append(name)
+    del set_aside[max(len(conditions) - 1, 0) :]  # never the only condition
+    conditions = [column for column in conditions if column.name not in set_aside]
     if set_aside:
         notes.append(note_on_identifiers(set_aside))
     if gaps := {column.name: column.missing for column in conditions if column.missing}:
@@ -79,73 +118,88 @@ def profile(native: Any, decision: str | None, options: TableOptions) -> Profile
     return Profile(frame, tuple(conditions), target, classes, tuple(set_aside), tuple(notes))
 
 
-def _with_roles(
-    facts: dict[str, tuple[LazyColumn, int]],
-    n_rows: int,
-    symbolic: set[str],
-    continuous: set[str],
-    rising: str | None,
-) -> tuple[list[LazyColumn], list[str]]:
-    """Return the conditions and the identifiers. `rising` is a first column that starts so."""
-    conditions, set_aside = [], []
-    for name, (column, n_values) in facts.items():
-        is_free, is_numeric = name not in symbolic and name not in continuous, column.kind != "text"
-        is_measured = is_free and is_numeric and looks_measured(n_values, column.span)
-        conditions.append(column._replace(continuous=is_measured or name in continuous))
-        leads = name == rising and n_values == n_rows - column.missing
-        kind = is_numeric, column.is_whole
-        if is_free and identifies(name, n_values, n_rows, *kind, leads):
-            set_aside.append(name)
-    del set_aside[max(len(conditions) - 1, 0) :]  # never the only condition
-    return [column for column in conditions if column.name not in set_aside], set_aside
+class _Typing(NamedTuple):
+    origin: Origin
+    options: TableOptions
+    stated: Mapping[str, Declared]
 
-
-def _holds_measurements(seen: Column, is_stated: bool) -> bool:
-    numbers = schema.as_numbers(seen) if is_stated else as_measurements(seen)
-    texts = [
-        text
-        for text in seen.domain.values
-        if str(text).strip().casefold() not in MARKS_AMONG_MEASUREMENTS
-    ]
-    if numbers.domain.is_numeric and not is_stated and parse_numbers(texts) is None:
-        raise RoughSetsError(
-            f"{seen.name!r} holds amounts such as {listed(texts, 2)}. Turn them into numbers on the"
-            " engine first, or name the column as symbolic= or ignore=."
+    def of(self, texts: Mapping[str, Texts]) -> tuple[Typist, list[Column]]:
+        """Return the distinct cells of some columns as memory would hold them, and their typist."""
+        origin, columns = self.origin, []
+        for name, (counts, _) in texts.items():
+            cells, declared = list(counts), origin.declared.get(name)
+            if origin.from_file and all(isinstance(cell, str | None) for cell in cells):
+                strips = [Strip([arrow_texts([cell or "" for cell in cells])])]
+                (column,) = pooled(strips, len(cells), is_guarded=origin.separator is not None)
+            else:
+                column = encode(name, cells)
+            columns.append(column._replace(name=name, declared=declared))
+        source = Source(
+            columns,
+            from_file=origin.from_file,
+            merge_case=origin.merge_case,
+            options=self.options,
+            place=lambda row: "some row",
+            weights={name: np.array([*each.counts.values()]) for name, each in texts.items()},
         )
-    return numbers.domain.is_numeric
+        return Typist(
+            replace(source, usual_decimal=usual_decimal(source, origin.separator))
+        ), columns
 
 
 def _with_classes(
-    frame: Frame, decision: LazyColumn, is_symbolic: bool, is_named: bool
+    frame: Frame, decision: LazyColumn, typing: _Typing, declared: Declared, is_named: bool
 ) -> tuple[Frame, dict[Any, int], list[str]]:
-    """Drop the rows with no decision, and number the classes in the column "d"."""
-    key = decision.key
-    counts = fetch(frame.group_by(key).agg(nw.len().alias("n")).head(_MOST_CLASSES + 2))
-    sizes = dict(zip(counts[key].to_pylist(), counts["n"].to_pylist(), strict=True))
-    dropped = sizes.pop(None, 0)
-    if not sizes:
-        raise RoughSetsError(f"The decision {decision.name!r} is missing in every row.")
-    if len(sizes) > _MOST_CLASSES:
-        raise RoughSetsError(
-            f"The decision {decision.name!r} has over {_MOST_CLASSES:,} values, which is the limit."
+    """Drop the rows with no decision, counted under None, and number the classes in column "d"."""
+    name, key, dtype = decision.name, decision.key, frame.collect_schema()[decision.key]
+    if dtype != nw.String:
+        frame, decision = in_plain_types(frame, decision, dtype)
+    found = fetch(frame.group_by(key).agg(nw.len().alias("n")).head(2 * _MOST_CLASSES))
+    if not len(found):
+        raise RoughSetsError("The table has no rows.")
+    held, sizes = found[key].to_pylist(), found["n"].to_numpy()
+    cells = _as_they_came(
+        held,
+        decision,
+        dtype == nw.Boolean
+        or (frame.implementation.is_dask() and set(held) <= {"True", "False", None}),
+    )
+    typist, (given,) = typing.of({name: Texts(Counter(dict(zip(cells, sizes, strict=True))), True)})
+    _, codes, domain, _ = typist.typed(given, typing.stated.get(name), is_decision=True)
+    n_classes = len(domain.values)
+    if n_classes > _MOST_CLASSES or len(found) == 2 * _MOST_CLASSES:
+        raise NoDecision(
+            f"The decision {name!r} has over {_MOST_CLASSES:,} values, which is the limit."
             " Bin it first, or name another column with decision= (-d on the command line)."
         )
-    column = encode(decision.name, list(sizes))
-    if not is_symbolic:
-        check_decision(column, sum(sizes.values()), named=is_named)
-    values = [list(sizes)[place] for place in np.argsort(column.codes)]
-    terms = [
-        (nw.col(key) == nw.lit(each)).cast(nw.Int32) * code for code, each in enumerate(values)
+    *class_sizes, dropped = np.bincount(codes, sizes, n_classes + 1).astype(np.int64).tolist()
+    notes = list(typist.notes)
+    if dropped:
+        notes.append(note_on_undecided(name, sum(class_sizes), int(sizes.sum()), is_named=is_named))
+    check_decision(Column(name, codes, domain, declared), np.array(class_sizes), is_named=is_named)
+    known = [
+        (value, code) for value, code in zip(held, codes.tolist(), strict=True) if code < n_classes
     ]
-    frame = frame.filter(~nw.col(key).is_null()) if dropped else frame
-    frame = frame.with_columns(d=total(terms)).drop(key)
-    classes = dict(zip(column.domain.values.tolist(), map(sizes.__getitem__, values), strict=True))
-    return frame, classes, [f"Left out {counted(dropped, 'row')} with no decision."] * bool(dropped)
+    if dropped:
+        frame = frame.filter(nw.col(key).is_in([value for value, _ in known]))
+    terms = [(nw.col(key) == nw.lit(value)).cast(nw.Int32) * code for value, code in known]
+    classes = dict(zip(domain.values.tolist(), class_sizes, strict=True))
+    return frame.with_columns(d=total(terms)).drop(key), classes | {None: dropped}, notes
 
 
-def _facts(
-    frame: Frame, columns: Sequence[LazyColumn], seen: dict[str, Column], first_name: str
-) -> dict[str, tuple[LazyColumn, int]]:
+def _as_they_came(held: list[Any], column: LazyColumn, may_be_truths: bool) -> list[Any]:
+    """Undo what made times and truth values plain. Dask by itself makes text of the latter."""
+    if column.quantity in ("date", "duration"):
+        kind = "M" if column.quantity == "date" else "m"
+        return [value if value is None else time_at(int(value), kind) for value in held]
+    if may_be_truths and set(held) <= {"True", "False", "true", "false", None}:
+        return [value and value.lower() == "true" for value in held]
+    return held
+
+
+def _extents(
+    frame: Frame, columns: Sequence[LazyColumn], n_rows: int, first_name: str
+) -> list[tuple[LazyColumn, Extent]]:
     """Return each column with its gaps and range, and its number of values or a telling bound."""
     asked = {"rows": nw.len()}
     for _, key, kind, *_ in columns:
@@ -154,28 +208,38 @@ def _facts(
         if kind != "text":
             asked |= {f"{key}_low": column.min(), f"{key}_high": column.max()}
         if kind == "float":
-            has_fraction = (column > column.floor()).fill_null(False)
-            asked[f"{key}_fraction"] = has_fraction.cast(nw.Int32).max()
+            finite = column.clip(-(2.0**53), 2.0**53)  # on Spark, floor gives an integer
+            asked[f"{key}_fraction"] = (
+                (finite > finite.floor()).fill_null(False).cast(nw.Int32).max()
+            )
     (found,) = fetch(frame.select(**asked)).to_pylist()
+    head = fetch(frame.head(_JUDGED_ROWS))
 
-    facts, uncertain, n_rows = {}, {}, found["rows"]
+    results, uncertain = {}, []
     for each in columns:
-        name, key, is_numeric = each.name, each.key, each.kind != "text"
+        name, key = each.name, each.key
         low, high = found.get(f"{key}_low"), found.get(f"{key}_high")
-        is_whole = low is not None and max(-low, high) < 2**64 and not found.get(f"{key}_fraction")
+        is_whole = low is not None and (
+            each.kind == "integer" or (max(-low, high) <= 2**53 and not found[f"{key}_fraction"])
+        )
         each = each._replace(
             missing=int(found[f"{key}_missing"]), low=low, high=high, is_whole=is_whole
         )
-        least = len(seen[name].domain.values) if seen[name].domain.is_numeric else 0
-        most = min(each.span + 1, n_rows)
-        facts[name] = each, least
+        ends = (low, high) if is_whole and each.quantity == "number" else None
+        least = Extent(len(head[key].drop_null().unique()), each.quantity, ends)
+        most = least._replace(n_values=int(min(high - low + 1, n_rows)) if is_whole else n_rows)
+        results[key] = each, least
         # Counting distinct values is dear, so it is done only where it could change a role.
+        may_identify = most.identifies("row" if name == first_name else name, n_rows)
         if (
-            is_numeric and looks_measured(most, each.span) != looks_measured(least, each.span)
-        ) or identifies(name, most, n_rows, is_numeric, is_whole, name == first_name):
-            uncertain[key] = name
+            least.level("numeric") != most.level("numeric")
+            or least.looks_measured != most.looks_measured
+            or may_identify
+        ):
+            uncertain.append(key)
     if uncertain:
         (distinct,) = fetch(frame.select(nw.col(*uncertain).n_unique())).to_pylist()
-        for key, name in uncertain.items():
-            facts[name] = facts[name][0], int(distinct[key]) - bool(facts[name][0].missing)
-    return facts
+        for key in uncertain:
+            each, extent = results[key]
+            results[key] = each, extent._replace(n_values=int(distinct[key]) - bool(each.missing))
+    return list(results.values())

@@ -10,11 +10,12 @@ import narwhals as nw
 from roughsets._display import jsonable
 from roughsets._progress import progress
 from roughsets.engines import queries, value_counts
-from roughsets.engines.columns import LazyColumn, total, with_names
-from roughsets.engines.profile import profile
+from roughsets.engines.columns import LazyColumn, fetch, total, with_names
+from roughsets.engines.profile import Origin, profile
+from roughsets.engines.values import without_marks
 from roughsets.errors import RoughSetsError, check_count, counted, listed
 from roughsets.partitions import SortedCounts, Tally
-from roughsets.schema import TableOptions, checked
+from roughsets.schema import PLAIN, Meaning, Schema, TableOptions, as_number, checked
 from roughsets.tables import DecisionTable, NamedColumns
 
 
@@ -22,8 +23,8 @@ class LazyTable(NamedColumns):
     """A decision table over a Dask, Spark, DuckDB or Polars frame, whose rows stay where they are.
 
     `uncertainty`, `rank`, `compare`, `core`, `find_reduct` and `find_cuts` take it. The options
-    `symbolic`, `continuous`, `ignore` and `missing`, and their defaults, are those of
-    `InformationSystem`. Making it takes up to three scans. No query returns over `sample_size`
+    and their defaults are those of `InformationSystem`, but for `order` and `objects`. Making it
+    reads each column up to four times. No query returns over `sample_size`
     rows of the table. The frame must give the same rows each time.
 
     Examples
@@ -47,7 +48,8 @@ class LazyTable(NamedColumns):
         check_count("sample_size", sample_size, 3)
         if strangers := options.keys() & {"order", "objects"}:
             raise RoughSetsError(f"A lazy table takes no {listed(strangers)}.")
-        self._profile, self._sample_size = profile(frame, decision, options), sample_size
+        origin = frame if isinstance(frame, Origin) else Origin(frame)
+        self._profile, self._sample_size = profile(origin, decision, options), sample_size
         self._sample: DecisionTable | None = None
 
     def __len__(self) -> int:
@@ -64,7 +66,9 @@ class LazyTable(NamedColumns):
 
     @property
     def continuous(self) -> tuple[str, ...]:
-        return tuple(column.name for column in self._profile.conditions if column.continuous)
+        return tuple(
+            column.name for column in self._profile.conditions if column.level == "continuous"
+        )
 
     @property
     def set_aside(self) -> tuple[str, ...]:
@@ -83,6 +87,23 @@ class LazyTable(NamedColumns):
     def column(self, name: str) -> LazyColumn:
         """Return what is known of a condition."""
         return self._profile.conditions[self.position(name)]
+
+    def meanings(self, *, with_values: bool = False) -> Schema:
+        """Return what each condition means. The values of symbols stay on the engine."""
+
+        def meaning(each: LazyColumn) -> Meaning:
+            has_ends = each.quantity == "number" and each.low is not None
+            return Meaning(
+                each.level,
+                each.quantity,
+                (),
+                each.notation,
+                (each.low, each.high) if has_ends else None,
+            )
+
+        return Schema(
+            {each.name: meaning(each) for each in self._profile.conditions}, self.conditions
+        )
 
     def _columns(self, positions: Sequence[int]) -> list[LazyColumn]:
         return [self._profile.conditions[position] for position in positions]
@@ -120,7 +141,10 @@ class LazyTable(NamedColumns):
         return self._in_memory(rows) if len(rows) else None
 
     def _in_memory(self, rows: Any) -> DecisionTable:
-        cells = {column.name: rows[column.key] for column in self._profile.conditions}
+        cells = {
+            column.name: _in_own_type(rows[column.key], column)
+            for column in self._profile.conditions
+        }
         return DecisionTable(
             cells | {self.decision: rows["d"]}, symbolic="all", continuous=self.continuous
         )
@@ -138,11 +162,19 @@ class LazyTable(NamedColumns):
         columns, intervals = list(self._profile.conditions), {}
         for name, points in cuts.items():
             column = self.column(name)
-            if column.kind == "text":
-                raise RoughSetsError(f"Only numbers can be cut, and {name!r} holds other values.")
-            values = nw.col(column.key)
+            meaning, values = cuts.schema[name], nw.col(column.key)
+            if column.quantity != meaning.quantity:
+                raise RoughSetsError(
+                    f"The cuts are for {meaning.quantity}s, and {name!r} holds other values."
+                )
+            if set(meaning.notation.marks) - set(column.notation.marks):
+                values = without_marks(values, column, meaning.notation.marks)
+                n_gaps = fetch(self._profile.frame.select(values.null_count()))[0][0].as_py()
+                column = column._replace(missing=n_gaps)
             filled = values.fill_null(0) if column.missing else values
-            numbers = total([(filled > cut).cast(nw.Int32) for cut in points] or [nw.col("d") * 0])
+            numbers = total(
+                [(filled > as_number(cut)).cast(nw.Int32) for cut in points] or [nw.col("d") * 0]
+            )
             intervals[column.key] = (
                 nw.when(~values.is_null()).then(numbers.cast(nw.Float64))
                 if column.missing
@@ -152,6 +184,8 @@ class LazyTable(NamedColumns):
                 name,
                 column.key,
                 "float" if column.missing else "integer",
+                "number",
+                PLAIN,
                 column.missing,
                 0,
                 len(points),
@@ -186,3 +220,12 @@ class LazyTable(NamedColumns):
         sizes = counted(len(self), "object"), counted(len(self.conditions), "condition")
         engine = self._profile.frame.implementation
         return f"{sizes[0]}, {sizes[1]}, decision {self.decision!r}, on {engine}"
+
+
+def _in_own_type(values: Any, column: LazyColumn) -> Any:
+    """Turn an engine's microseconds back into dates or durations."""
+    if column.quantity not in ("date", "duration"):
+        return values
+    return values.cast("int64").cast(
+        "timestamp[us]" if column.quantity == "date" else "duration[us]"
+    )

@@ -1,84 +1,126 @@
-"""Typing a file's columns of text on an engine, by the rules of `read_table`."""
+"""Columns of text on an engine. Their cells are typed in memory, and the engine follows suit."""
 
-from collections.abc import Collection
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import narwhals as nw
+import numpy as np
 
-from roughsets.engines.columns import as_numbers, fetch, renamed, with_names, without
-from roughsets.errors import RoughSetsError, listed
-from roughsets.schema import CASE_MATTERS, USUAL_MARKS
+from roughsets.engines.columns import Frame, LazyColumn, fetch, grouped, total, without
+from roughsets.engines.values import in_microseconds, without_marks
+from roughsets.errors import RoughSetsError
+from roughsets.schema import ISO, PADDING, Column, respellings
 
-_NUMBER = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf)$"
-_CODE = r"^[+-]?(0\d+|\d{16,})$"  # digits that a float would spoil
+MOST_TEXTS = 2000
+_COLUMNS_A_QUERY = 32
 
 
-def typed(
-    native: Any, marks: Collection[str], symbolic: Collection[str] | None, merge_case: bool
-) -> tuple[Any, list[str]]:
-    """Strip padding, find the numbers and merge case, in one scan. `symbolic` is None for all."""
-    frame, names = renamed(native)
-    texts = [key for key, dtype in frame.collect_schema().items() if dtype == nw.String]
-    if not texts:
-        return native, []
-    frame = frame.with_columns(
-        **{key: without(nw.col(key).str.strip_chars(), list(marks)) for key in texts}
-    )
-    asked = {
-        f"{key}_{name}": each for key in texts for name, each in _questions(nw.col(key)).items()
+class Texts(NamedTuple):
+    """A column's distinct texts with their rows; or, unless `is_complete`, some of each shape."""
+
+    counts: Counter[str | None]
+    is_complete: bool
+
+
+def distinct_texts(frame: Frame, keys: Sequence[str], head: Any) -> dict[str, Texts]:
+    """Count each column's texts. Where there are many, group those that differ in digits alone.
+
+    A typing rule asks only how numbers and dates are spelled, and which words stand among them.
+    The first and the last text of each shape, such as 9,999.99, show all of that.
+    """
+    seen = {key: Counter(dict.fromkeys(head[key].to_pylist(), 0)) for key in keys}
+    few = [key for key in keys if len(seen[key]) <= MOST_TEXTS]
+    found = {
+        key: Texts(counts, True)
+        for key, counts in _counted(frame, few, by_shape=False).items()
+        if len(counts) <= MOST_TEXTS
     }
-    (found,) = fetch(frame.select(**asked)).to_pylist()
-    changed, merged = {}, []
-    for key in texts:
-        name = names[int(key[1:])]
-        facts = {each: found[f"{key}_{each}"] for each in _questions(nw.col(key))}
-        is_free = symbolic is not None and name not in symbolic
-        is_numeric = is_free and facts["numbers"] and (facts["fractions"] or not facts["codes"])
-        if (
-            is_numeric
-            and not facts["words"]
-            and facts["numbers"] >= facts["marks"] * (not facts["fractions"])
-        ):
-            changed[key] = as_numbers(nw.col(key))
-        elif is_numeric and facts["fractions"] and 9 * facts["words"] <= facts["numbers"]:
-            raise RoughSetsError(
-                f"Column {name!r} holds numbers, but also {facts['word']!r}. Name the word as"
-                " --missing, or the column as --symbolic or --ignore."
-            )
-        elif merge_case and facts["folded"] < facts["spellings"]:
-            changed[key] = _folded(nw.col(key))
-            merged.append(name)
-    notes = (
-        [f"In {listed(merged)}, took spellings that differ in case in lower case."]
-        if merged
-        else []
-    )
-    return with_names(frame.with_columns(**changed) if changed else frame, names).to_native(), notes
+    many = [key for key in keys if key not in found]
+    for key, counts in _counted(frame, many, by_shape=True).items():
+        counts.update(seen[key])
+        found[key] = Texts(counts, False)
+    return found
 
 
-def _questions(text: nw.Expr) -> dict[str, nw.Expr]:
-    filled = text.fill_null("")
-    is_number = filled.str.contains(_NUMBER)
-    is_mark = filled.str.to_lowercase().is_in(list(USUAL_MARKS))
-    is_word = ~(is_number | is_mark | text.is_null())
-    flags = {
-        "numbers": is_number,
-        "fractions": is_number & filled.str.contains(r"\.\d*[1-9]"),
-        "codes": filled.str.contains(_CODE),
-        "marks": is_mark,
-        "words": is_word,
-    }
-    words = (
-        nw.when(is_word).then(filled).otherwise(nw.lit(""))
-    )  # numbers are many, and have no case
-    counts = {name: flag.cast(nw.Int64).sum() for name, flag in flags.items()}
-    return counts | {
-        "word": words.max(),
-        "spellings": words.n_unique(),
-        "folded": _folded(words).n_unique(),
-    }
+def _counted(frame: Frame, keys: Sequence[str], *, by_shape: bool) -> dict[str, Counter[Any]]:
+    def query(key: str) -> Frame:
+        text = nw.col(key).fill_null("")
+        texts = frame.select(
+            text=text, group=text.str.replace_all("[0-9]", "9") if by_shape else text
+        )
+        ends = nw.col("text").min().alias("first"), nw.col("text").max().alias("last")
+        groups = grouped(texts, ["group"], nw.len().alias("n"), *ends)
+        return groups.with_columns(key=nw.lit(key)).head(MOST_TEXTS + 1)
+
+    counts: dict[str, Counter[Any]] = {key: Counter() for key in keys}
+    for start in range(0, len(keys), _COLUMNS_A_QUERY):
+        queries = list(map(query, keys[start : start + _COLUMNS_A_QUERY]))
+        for row in fetch(nw.concat(queries)).to_pylist():
+            counts[row["key"]].update({row["last"]: 0, row["first"]: row["n"]})
+    return counts
 
 
-def _folded(text: nw.Expr) -> nw.Expr:
-    case_matters = text.fill_null("").str.contains(f"(?i)^(?:{CASE_MATTERS})$")
-    return nw.when(case_matters).then(text).otherwise(text.str.to_lowercase())
+def converted(
+    frame: Frame, column: LazyColumn, texts: Texts, typed: Column, merges_case: bool
+) -> tuple[Frame, LazyColumn]:
+    """Make of a column of text what `typed` has made of each of its distinct `texts`."""
+    domain, text = typed.domain, nw.col(column.key)
+    spellings: defaultdict[int, list[str]] = defaultdict(list)
+    for each, code in zip(texts.counts, typed.codes.tolist(), strict=True):
+        spellings[code].append(each or "")
+    text = without(text, spellings.pop(len(domain.values), []))
+    column = column._replace(quantity=domain.quantity, notation=domain.notation)
+    if not domain.quantity:
+        values = _symbols(text, spellings, texts.is_complete, merges_case)
+    elif domain.is_numeric:
+        is_huge = domain.is_whole and np.abs(domain.values).max(initial=0) >= 2**53
+        column = column._replace(kind="integer" if is_huge else "float")
+        present, values = (
+            set("".join(map(str, texts.counts))),
+            text.str.strip_chars(PADDING.replace("\0", "")),
+        )
+        for old, new in respellings(domain.notation.decimal or ".").items():
+            values = values.str.replace_all(old, new, literal=True) if old in present else values
+        values = values.cast(nw.Int64 if is_huge else nw.Float64)
+    elif texts.is_complete and (domain.quantity == "duration" or len(spellings) <= 64):
+        terms = [
+            text.is_in(each).cast(nw.Int64) * domain.numbers.item(code)
+            for code, each in spellings.items()
+        ]
+        column, values = (
+            column._replace(kind="integer"),
+            nw.when(~text.is_null()).then(total(terms)),
+        )
+    else:
+        frame = frame.with_columns(**{column.key: _dates(frame, column, text)})
+        frame = in_microseconds(frame, column.key, frame.collect_schema()[column.key])
+        column, values = column._replace(kind="integer"), nw.col(column.key)
+    return frame.with_columns(**{column.key: without_marks(values, column)}), column
+
+
+def _symbols(
+    text: nw.Expr, spellings: dict[int, list[str]], is_complete: bool, merges_case: bool
+) -> nw.Expr:
+    if not is_complete:
+        return text.str.strip_chars().str.to_lowercase() if merges_case else text
+    merged = [
+        nw.when(text.is_in(each)).then(nw.lit(each[0]))
+        for each in spellings.values()
+        if len(each) > 1
+    ]
+    return nw.coalesce(*merged, text) if merged else text
+
+
+def _dates(frame: Frame, column: LazyColumn, text: nw.Expr) -> nw.Expr:
+    if column.quantity == "duration":
+        raise RoughSetsError(
+            f"{column.name!r} holds over {MOST_TEXTS:,} durations as text. Give it their type on"
+            " the engine first, or name the column as symbolic= or ignore=."
+        )
+    text = text.str.strip_chars()
+    if column.notation.date_format != ISO:
+        return text.str.to_datetime(column.notation.date_format)
+    if frame.implementation.is_polars():  # which casts no text, but knows these forms
+        return text.str.to_datetime()
+    return text.cast(nw.Datetime("us", "UTC" if column.notation.in_utc else None))

@@ -74,6 +74,12 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         check_is_fitted(self, "rules_")
         return Source(encode_features(self, X, reset=False))
 
+    def predict(self, X: Any) -> Array:
+        """Return each row's likeliest class."""
+        source = self._source(X)
+        predicted: Array = self.classes_[self.rules_.winners(self.rules_.sample(source))[0]]
+        return predicted
+
     def predict_proba(self, X: Any) -> Array:
         """Return each row's shares of the votes, in the order of ``classes_``."""
         source = self._source(X)

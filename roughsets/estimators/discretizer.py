@@ -10,9 +10,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from roughsets._compiled import Array
 from roughsets.discretization import find_cuts
 from roughsets.discretization.methods import is_supervised
-from roughsets.estimators.inputs import feature_names, fit_table, is_frame
+from roughsets.estimators.inputs import feature_names, fit_table, fits_an_array, is_frame
 from roughsets.measures import uncertainty
-from roughsets.schema import MISSING_MARKS, as_numbers, encode_values
 from roughsets.tables import DecisionTable
 
 
@@ -20,7 +19,8 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
     """Replace each continuous feature by the number of its interval, from 0.
 
     Symbolic features pass through, and a missing value becomes nan. The output is an array,
-    unless the input is a frame with text in it. `find_cuts` gives the methods and the cost.
+    unless the input is a frame with text, times or other values that floats would change.
+    `find_cuts` gives the methods and the cost.
 
     Parameters
     ----------
@@ -79,28 +79,32 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         if is_frame(X):
             validate_data(self, X, reset=False, skip_check_array=True)
             frame = nw.from_native(X, eager_only=True)
-            if not all(dtype.is_numeric() for dtype in frame.schema.values()):
+            numeric = [dtype.is_numeric() for dtype in frame.schema.values()]
+            passed = set(range(len(numeric))) - set(places.values())
+            if any(dtype != nw.Float64 for dtype in frame.schema.values()):
                 cut = (
                     nw.new_series(
                         frame.columns[j],
-                        self._intervals(name, frame[:, j].to_numpy()),
+                        self._intervals(name, frame[:, j].to_native()),
                         backend=frame.implementation,
                     )
                     for name, j in places.items()
                 )
-                return frame.with_columns(*cut).to_native()
+                frame = frame.with_columns(*cut)
+                if not (all(numeric) and fits_an_array(frame, passed)):
+                    return frame.to_native()
+                return frame.select(nw.all().cast(nw.Float64)).to_numpy()
             X = frame.to_numpy()
         else:
             X = validate_data(self, X, reset=False, dtype=None, ensure_all_finite=False)
-        output = X.astype(np.float64 if X.dtype.kind in "biuf" else object, order="F")
+        is_exact = X.dtype.kind in "bf" or (X.dtype.kind in "iu" and np.abs(X).max() <= 2**53)
+        output = X.astype(np.float64 if is_exact else object, order="F")
         for name, position in places.items():
             output[:, position] = self._intervals(name, X[:, position])
         return output
 
-    def _intervals(self, name: str, values: Array) -> Array:
-        if values.dtype.kind not in "iuf":
-            values = as_numbers(encode_values(name, values, MISSING_MARKS)).decoded().astype(float)
-        return np.where(np.isnan(values), np.nan, self.cuts_.intervals(name, values))
+    def _intervals(self, name: str, values: Any) -> Array:
+        return self.cuts_.intervals(name, values).astype(np.float64)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,6 +1,8 @@
 """From scikit-learn's X and y to a table."""
 
-from collections.abc import Sequence
+import numbers
+from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Any
 
 import narwhals as nw
@@ -9,9 +11,8 @@ from sklearn.base import is_classifier
 from sklearn.utils.validation import check_consistent_length, column_or_1d, validate_data
 
 from roughsets._compiled import Array
-from roughsets.errors import RoughSetsError
+from roughsets.errors import RoughSetsError, unknown
 from roughsets.schema import (
-    MISSING_MARKS,
     Column,
     Source,
     TableOptions,
@@ -20,6 +21,7 @@ from roughsets.schema import (
     encode_frame,
     encode_matrix,
     encode_values,
+    free_name,
 )
 from roughsets.tables import DecisionTable, InformationSystem, Parts, decision_table
 
@@ -31,13 +33,22 @@ def feature_names(estimator: Any) -> list[str]:
     return [f"x{position}" for position in range(estimator.n_features_in_)]
 
 
-def named(estimator: Any, features: Any) -> list[str]:
-    """Return features that are given by name or by position as names."""
-    names = feature_names(estimator)
-    return [
-        names[each] if isinstance(each, int | np.integer) and 0 <= each < len(names) else each
-        for each in as_list(features)
-    ]
+def named(estimator: Any, X: Any, features: Any) -> list[str]:
+    """Return features that are given by name, by position or by a mask as names.
+
+    Where a frame's columns are labelled by other numbers than their positions, a number is a label.
+    """
+    names, given = feature_names(estimator), as_list(features)
+    if given and all(isinstance(each, bool | np.bool_) for each in given):
+        if len(given) != len(names):
+            raise RoughSetsError(f"The mask has {len(given):,} flags for {len(names):,} features.")
+        return list(compress(names, given))
+    labels = list(getattr(X, "columns", ()))
+    has_numbers = any(isinstance(label, numbers.Integral) for label in labels)
+    name_of = dict(zip(labels if has_numbers else range(len(names)), names, strict=True))
+    if strangers := [n for n in given if isinstance(n, numbers.Integral) and n not in name_of]:
+        raise unknown("feature", strangers[0], name_of)
+    return [each if isinstance(each, str) else name_of.get(each, each) for each in given]
 
 
 def is_frame(X: Any) -> bool:
@@ -45,16 +56,27 @@ def is_frame(X: Any) -> bool:
     return isinstance(nw.from_native(X, eager_only=True, pass_through=True), nw.DataFrame)
 
 
+def fits_an_array(frame: Any, passed: Iterable[int]) -> bool:
+    """Say whether an array would keep the values of the columns at the `passed` positions."""
+    for column in (frame[:, position] for position in passed):
+        if column.dtype == nw.Decimal or column.dtype.is_temporal():
+            return False
+        has_integers = column.dtype.is_integer() and column.null_count() < len(column)
+        if has_integers and max(-int(column.min()), int(column.max())) > 2**53:
+            return False
+    return True
+
+
 def encode_features(estimator: Any, X: Any, *, reset: bool) -> Sequence[Column]:
     """Check `X` as scikit-learn expects, and encode it. A frame keeps each column's own type."""
     if is_frame(X):
         validate_data(estimator, X, reset=reset, skip_check_array=True)
-        columns = encode_frame(X, MISSING_MARKS, ()).columns
+        columns = encode_frame(X).columns
         return [
             c._replace(name=name) for c, name in zip(columns, feature_names(estimator), strict=True)
         ]
     X = validate_data(estimator, X, reset=reset, dtype=None, ensure_all_finite=False)
-    return encode_matrix(feature_names(estimator), X, MISSING_MARKS).columns()
+    return encode_matrix(feature_names(estimator), X).columns()
 
 
 def fit_table(estimator: Any, X: Any, y: Any, *, supervised: bool) -> InformationSystem:
@@ -65,9 +87,7 @@ def fit_table(estimator: Any, X: Any, y: Any, *, supervised: bool) -> Informatio
         )
     columns, decision = list(encode_features(estimator, X, reset=True)), None
     if supervised:
-        decision = "y"
-        while decision in feature_names(estimator):
-            decision += "_"
+        decision = free_name("y", feature_names(estimator))
         labels = column_or_1d(y, warn=True)
         if labels.dtype.kind == "f":
             _check_classes(labels)
@@ -76,21 +96,25 @@ def fit_table(estimator: Any, X: Any, y: Any, *, supervised: bool) -> Informatio
         has_order = getattr(getattr(y, "dtype", None), "ordered", False) and not is_classifier(
             estimator
         )
-        target = encode_values(decision, y if has_order else labels, MISSING_MARKS)
+        target = encode_values(decision, y if has_order else labels)
+        is_categorical = str(getattr(y, "dtype", "")).lower().startswith(("categor", "enum"))
+        is_text = labels.dtype.kind in "OSU" and all(
+            isinstance(each, str) for each in target.domain.values
+        )
         columns.append(
-            target._replace(declared="symbolic") if labels.dtype.kind in "iu" else target
+            target._replace(declared="symbolic") if is_categorical or is_text else target
         )
     every = isinstance(estimator.symbolic, str) and estimator.symbolic == "all"
     continuous = estimator.continuous
     continuous = (
         feature_names(estimator)
         if isinstance(continuous, str) and continuous == "all"
-        else named(estimator, continuous)
+        else named(estimator, X, continuous)
     )
     symbolic = (
         [name for name in feature_names(estimator) if name not in continuous]
         if every
-        else named(estimator, estimator.symbolic)
+        else named(estimator, X, estimator.symbolic)
     )
     options = TableOptions(symbolic=symbolic, continuous=continuous)
     roles = assign_roles(
@@ -98,7 +122,7 @@ def fit_table(estimator: Any, X: Any, y: Any, *, supervised: bool) -> Informatio
         options,
         has_decision=supervised,
         decision=decision,
-        from_arrays=not is_frame(X),
+        identifiers="text" if is_frame(X) else "none",
     )
     return (DecisionTable if supervised else InformationSystem).from_parts(Parts.of(roles))
 
@@ -113,18 +137,11 @@ def _check_classes(labels: Array) -> None:
 class ClassifierInputs:
     """What our classifiers share: their table, their classes and their tags."""
 
-    predict_proba: Any
-
     def _fit_classes(self, X: Any, y: Any) -> DecisionTable:
         table = decision_table(fit_table(self, X, y, supervised=True), type(self).__name__)
-        self.classes_ = np.array(list(table.classes), np.asarray(y).dtype)
+        first_rows = table.universe.rows_at(table.class_blocks.representatives())
+        self.classes_ = column_or_1d(y)[first_rows]
         return table
-
-    def predict(self, X: Any) -> Array:
-        """Return each row's likeliest class."""
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        predicted: Array = self.classes_[likeliest]
-        return predicted
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()  # type: ignore[misc]

@@ -11,7 +11,7 @@ from roughsets.errors import check_count
 from roughsets.estimators.inputs import ClassifierInputs, encode_features
 from roughsets.generalized.nearest import class_scores
 from roughsets.generalized.scales import Scale, coordinates
-from roughsets.rules.schema import Schema
+from roughsets.rules.sample import sample_of
 from roughsets.schema import Source
 
 
@@ -50,14 +50,28 @@ class FuzzyRoughClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  #
         self._known = coordinates(table, range(len(table.conditions)), 1)
         self._labels = table.class_blocks.keys
         self._scales = {name: Scale.of(table.column(name)) for name in table.continuous}
-        self._schema = Schema.of(table, table.conditions)
+        self._schema = table.schema
         self.notes_ = table.notes
         return self
 
+    def predict(self, X: Any) -> Array:
+        """Return each row's likeliest class."""
+        new = self._coordinates(X)
+        pieces = class_scores(self._known, self._labels, self.neighbors, new)
+        predicted: Array = self.classes_[np.concatenate([each.argmax(axis=1) for each in pieces])]
+        return predicted
+
     def predict_proba(self, X: Any) -> Array:
         """Return each row's scores, scaled to sum 1, in the order of ``classes_``."""
+        new = self._coordinates(X)
+        scores = np.vstack([*class_scores(self._known, self._labels, self.neighbors, new)]) + 1e-300
+        shares: Array = scores / scores.sum(axis=1, keepdims=True)
+        return shares
+
+    def _coordinates(self, X: Any) -> Array:
         check_is_fitted(self, "classes_")
-        sample = self._schema.sample(Source(encode_features(self, X, reset=False)))
+        source = Source(encode_features(self, X, reset=False))
+        sample = sample_of(source, self._schema, self._schema.conditions).warned()
         new = np.empty((len(sample.columns), sample.universe.size))
         for row, (name, column) in zip(new, sample.columns.items(), strict=True):
             row[:] = column.codes
@@ -65,6 +79,4 @@ class FuzzyRoughClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  #
                 placed = self._scales[name].place(column, 1)
                 is_known = row < len(column.domain.values)
                 row[:] = np.where(is_known, placed.clip(0, 1), placed)
-        scores = class_scores(self._known, self._labels, self.neighbors, new) + 1e-300
-        shares: Array = scores / scores.sum(axis=1, keepdims=True)
-        return shares
+        return new

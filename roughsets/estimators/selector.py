@@ -2,16 +2,17 @@
 
 from typing import Any, Self
 
+import narwhals as nw
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from roughsets._compiled import Array
 from roughsets.discretization import Cuts, find_cuts
 from roughsets.errors import RoughSetsError, counted
-from roughsets.estimators.inputs import feature_names, fit_table, named
+from roughsets.estimators.inputs import feature_names, fit_table, fits_an_array, is_frame, named
 from roughsets.generalized.base import Model
 from roughsets.measures import uncertainty
 from roughsets.reducts import find_reduct
@@ -38,7 +39,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     kind, by
         As in `find_reduct`. They need a `tolerance`.
     required, forbidden, symbolic, continuous
-        Features by name or position; the last two also take "all".
+        Features by name, by position or by a mask; the last two also take "all".
     rounds, random_state
         The number of shuffles, at least 19, and their seed.
 
@@ -88,7 +89,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
         """Select features for the classes `y`."""
         table = decision_table(fit_table(self, X, y, supervised=True), "ReductSelector")
-        required, forbidden = named(self, self.required), named(self, self.forbidden)
+        required, forbidden = named(self, X, self.required), named(self, X, self.forbidden)
         forbidden = [name for name in forbidden if name not in table.set_aside]
         limits: dict[str, Any] = {"required": required, "forbidden": forbidden}
         if (self.kind, self.by) != ("positive", "gain") and (self.tolerance is None or self.model):
@@ -135,6 +136,17 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             f" {reduct.full_dependency:.4f}."
         )
         return cut
+
+    def transform(self, X: Any) -> Any:
+        """Return the selected features. A frame stays one where an array would change a value."""
+        if is_frame(X):
+            frame = nw.from_native(X, eager_only=True)
+            dtypes = enumerate(frame.schema.values())
+            if not fits_an_array(frame, (j for j, each in dtypes if not each.is_float())):
+                support = self.get_support(indices=True).tolist()
+                validate_data(self, X, reset=False, skip_check_array=True)
+                return frame[:, support].to_native()
+        return super().transform(X)
 
     def _get_support_mask(self) -> Array:
         check_is_fitted(self, "selection_")

@@ -1,6 +1,7 @@
 """The things whose discretizations can be compared, under one interface."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,21 +10,14 @@ from roughsets._compiled import Array
 from roughsets.discretization import Cuts, find_cuts
 from roughsets.discretization.methods import METHODS
 from roughsets.errors import RoughSetsError, check_choice, listed
-from roughsets.schema import Matrix, as_list, encode_matrix
-from roughsets.tables import DecisionTable, Derivation, as_matrix
-
-
-class Discretized(NamedTuple):
-    """The whole table in intervals, and the number of cuts on each attribute that was cut."""
-
-    table: DecisionTable
-    cuts: list[int]
+from roughsets.schema import Matrix, as_list, as_matrix, encode_matrix
+from roughsets.tables import DecisionTable, Recipe, Step
 
 
 class Contender(NamedTuple):
-    """`fit` learns from some rows and discretizes all. A `fixed` one learns nothing."""
+    """`fit` learns from some rows of a table and discretizes all. A `fixed` one learns nothing."""
 
-    fit: Callable[[Array], Discretized]
+    fit: Callable[[DecisionTable, Array], DecisionTable]
     fixed: bool = False
 
 
@@ -44,7 +38,7 @@ def contenders(table: DecisionTable, methods: Any) -> dict[str, Contender]:
 def _contender(table: DecisionTable, given: Any) -> Contender:
     if isinstance(given, str):
         check_choice("method", given, [*METHODS, "auto"])
-        return _by_cuts(Derivation(table, lambda part: find_cuts(part, given)))
+        return Contender(partial(_cut, Step(find_cuts, {"method": given})))
     if isinstance(given, Mapping):
         cuts = given if isinstance(given, Cuts) else Cuts(given)
         if uncut := [name for name in table.continuous if name not in cuts]:
@@ -52,13 +46,13 @@ def _contender(table: DecisionTable, given: Any) -> Contender:
                 f"The cuts {cuts.method!r} leave out {listed(uncut)}. Give each continuous"
                 " attribute its cuts, or [] for none."
             )
-        return _by_cuts(Derivation(table, cuts.redo or (lambda _: cuts)))._replace(
-            fixed=not cuts.redo
-        )
+        for name in cuts:
+            table.position(name)
+        return Contender(partial(_cut, cuts.step)) if cuts.step.looks else _as_given(cuts)
     if isinstance(given, type):
         raise RoughSetsError(f"Give an instance, {given.__name__}(), not the class.")
     if hasattr(given, "fit") and hasattr(given, "transform"):
-        return Contender(lambda rows: _transformed(table, given, rows))
+        return Contender(partial(_transformed, given))
     other = (
         given
         if isinstance(given, DecisionTable)
@@ -69,38 +63,40 @@ def _contender(table: DecisionTable, given: Any) -> Contender:
     ):
         raise RoughSetsError("A discretized table must have the same decisions, row for row.")
     other = other.select([name for name in other.conditions if name not in table.set_aside])
-    if other.parts.derivation:
-        refitted = _by_cuts(other.parts.derivation).fit
-        return Contender(
-            lambda rows: (found := refitted(rows))._replace(
-                table=found.table.select(other.conditions)
-            )
-        )
-    cut = [other.column(name) for name in other.conditions if name in table.continuous]
-    return Contender(
-        lambda _: Discretized(other, [max(len(c.domain.values) - 1, 0) for c in cut]), True
-    )
+    if other.recipe.looks:
+        return Contender(lambda _, rows: other.recipe.redo(rows))
+    return Contender(lambda *_: other, fixed=True)
 
 
-def _by_cuts(derivation: Derivation) -> Contender:
-    table, redo = derivation
-
-    def fit(rows: Array) -> Discretized:
-        cuts = redo(table.from_parts(table.parts.sample(rows)))
-        return Discretized(cuts.apply(table), list(map(len, cuts.values())))
-
-    return Contender(fit)
+def _cut(step: Step, table: DecisionTable, rows: Array) -> DecisionTable:
+    cut: DecisionTable = Recipe(table, (step,)).redo(rows)
+    return cut
 
 
-def _transformed(table: DecisionTable, transformer: Any, rows: Array) -> Discretized:
+def _as_given(cuts: Cuts) -> Contender:
+    def fit(table: DecisionTable, rows: Array) -> DecisionTable:
+        # A selection that was redone may hold attributes for which there are no cuts.
+        given = dict.fromkeys(table.continuous, ()) | dict(cuts)
+        present = {name: given[name] for name in table.conditions if name in given}
+        return Cuts(present, schema=table.meanings(with_values=False)).apply(table)
+
+    return Contender(fit, fixed=True)
+
+
+def _transformed(transformer: Any, table: DecisionTable, rows: Array) -> DecisionTable:
     """Fit a scikit-learn transformer to the continuous columns, and take its output as symbols."""
     from sklearn.base import clone
 
+    if not table.continuous:
+        return table
     transformer = clone(transformer)
     encodings = (name for name in transformer.get_params() if name.split("__")[-1] == "encode")
     transformer.set_params(**dict.fromkeys(encodings, "ordinal"))  # one column for each attribute
     values = np.column_stack(
-        [table.column(name).decoded().astype(float) for name in table.continuous]
+        [
+            np.append(each.domain.numbers, np.nan)[each.codes]
+            for each in map(table.column, table.continuous)
+        ]
     )
     try:
         output = as_matrix(
@@ -112,9 +108,9 @@ def _transformed(table: DecisionTable, transformer: Any, rows: Array) -> Discret
         ) from error
     same_width = output.shape[1] == len(table.continuous)
     names = table.continuous if same_width else [f"output {j}" for j in range(output.shape[1])]
-    cut = encode_matrix(names, output, ()).columns()
+    cut = encode_matrix(names, output).columns()
     symbolic = [
         column for column in table.parts.conditions.columns() if not column.domain.continuous
     ]
     parts = table.parts._replace(conditions=Matrix.of([*symbolic, *cut], len(table)))
-    return Discretized(table.from_parts(parts), [max(len(c.domain.values) - 1, 0) for c in cut])
+    return table.from_parts(parts)

@@ -151,10 +151,15 @@ def evaluate_discretizations(
         )
     folds = min(folds, len(table))
     fold_of, named = stratified_folds(table, folds, seed), contenders(table, methods)
+    # What made the table with a look at its decisions is learned again in each fold.
+    by_fold = [
+        table.recipe.redo(np.flatnonzero(fold_of != fold)) if table.recipe.looks else table
+        for fold in range(folds)
+    ]
     verdicts = []
     with progress("Cross-validating", "methods", len(named)) as advance:
         for name, contender in named.items():
-            verdicts.append(_judge(name, contender, fold_of, classifier))
+            verdicts.append(_judge(name, contender, table, by_fold, fold_of, classifier))
             advance(1)
     scores = [(-each.cuts, round(each.accuracy, 12)) for each in verdicts]
     beaten = [
@@ -174,14 +179,22 @@ def evaluate_discretizations(
     return Evaluation(marked, notes)
 
 
-def _judge(name: str, contender: Contender, fold_of: Array, classifier: Any) -> Verdict:
+def _judge(
+    name: str,
+    contender: Contender,
+    given: DecisionTable,
+    by_fold: list[DecisionTable],
+    fold_of: Array,
+    classifier: Any,
+) -> Verdict:
     accuracies = []
-    for fold in range(fold_of.max() + 1):
+    for fold, its_table in enumerate(by_fold):
         train, test = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
-        accuracies.append(accuracy(contender.fit(train).table, train, test, classifier))
+        accuracies.append(accuracy(contender.fit(its_table, train), train, test, classifier))
     started = time.perf_counter()  # after the folds, so that no compiling is counted
-    table, cuts = contender.fit(np.arange(len(fold_of)))
+    table = contender.fit(given, np.arange(len(fold_of)))
     seconds = time.perf_counter() - started
+    cuts = _cuts_on_each(table, given)
     measured = uncertainty(table)
     return Verdict(
         name,
@@ -196,6 +209,16 @@ def _judge(name: str, contender: Contender, fold_of: Array, classifier: Any) -> 
         unbeaten=True,
         measured=measured,
     )
+
+
+def _cuts_on_each(table: DecisionTable, given: DecisionTable) -> list[int]:
+    """Count the cuts of each attribute that is not as it was `given`."""
+    before = {column.name: column.domain for column in given.parts.conditions.columns()}
+    return [
+        max(len(domain.values) - 1, 0)
+        for name, _, domain, _ in table.parts.conditions.columns()
+        if name not in before or before[name].continuous or domain.cuts != before[name].cuts
+    ]
 
 
 def _inconsistency(table: DecisionTable) -> float:

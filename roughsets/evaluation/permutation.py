@@ -1,7 +1,6 @@
 """Whether γ is more than chance, with every look at the decisions taken again in each round."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from roughsets.measures.sums import fixed_log
 from roughsets.measures.uncertainty import measure_prefixes
 from roughsets.reducts.reduct import Attributes
 from roughsets.schema import Names
-from roughsets.tables import DecisionTable, InformationSystem, decision_table
+from roughsets.tables import DecisionTable, Recipe, decision_table, share_decisions
 
 _LEVEL = 0.05
 
@@ -87,7 +86,8 @@ def significance(
 
     γ is compared with its values under shuffled decisions. An attribute is tested by shuffling
     its own column. Whatever looked at the decisions is redone in each round: the cuts, if `table`
-    comes from supervised ones, and the selection, if `attributes` is a `Reduct` or a selection.
+    comes from supervised ones; and the selection, if `attributes` is a `Reduct` or a selection, or
+    `table` was narrowed to one.
     (A plain list of names cannot show that it was selected, so pass the result itself.)
 
     Cuts and reducts reach the same γ on shuffled decisions, only with smaller blocks. So where
@@ -106,13 +106,9 @@ def significance(
     check_count("rounds", rounds, 1)
     check_count("seed", seed, 0)
     names = table.names(table.positions(attributes))
-    origin, select, offered = table, None, names
-    if isinstance(attributes, Attributes) and _has_same_decisions(attributes.table, table):
-        origin = decision_table(attributes.table, "significance")  # before any were dropped
-        select, offered = attributes.redo, origin.conditions
-    source, cut = origin.parts.derivation or (origin, None)
-    analysis = _Analysis(source if cut else source.select(offered), cut, select, offered)
-    redone = ("the cuts",) * bool(cut) + ("the selection",) * bool(select)
+    recipe = _recipe(table, attributes)
+    redone, source = recipe.looks, recipe.source
+    cut, select = "the cuts" in redone, "the selection" in redone
     strength = _pure_sum if redone else _positive
     rng, n = np.random.default_rng(seed), len(table)
     positive, observed = _positive(table, names), strength(table, names)
@@ -122,7 +118,7 @@ def significance(
     chance, as_good, as_needed = 0, 0, np.zeros(len(names), int)
     with progress("Shuffling", "rounds", rounds) as advance:
         for _ in range(rounds):
-            shuffled = analysis.shuffled(table.decision, rng.permutation(n))
+            shuffled = _shuffled(recipe, source, table.decision, rng.permutation(n))
             chance += _positive(*shuffled)
             as_good += strength(*shuffled) >= observed
             if select:
@@ -132,7 +128,8 @@ def significance(
                     needless = not (cut or lost[place])  # then no shuffle of it can lower γ
                     as_needed[place] += (
                         needless
-                        or strength(*analysis.shuffled(name, rng.permutation(n))) >= observed
+                        or strength(*_shuffled(recipe, source, name, rng.permutation(n)))
+                        >= observed
                     )
             advance(1)
     gamma_lost = [count / n for count in lost]
@@ -141,37 +138,29 @@ def significance(
     return Significance(contributions, gamma, chance / rounds / n, p_value, rounds, redone)
 
 
-@dataclass(frozen=True)
-class _Analysis:
-    """A table as it was before anything looked at its decisions, and the steps that then did."""
-
-    source: DecisionTable
-    cut: Callable[[DecisionTable], Any] | None
-    select: Callable[[DecisionTable], Attributes] | None
-    #: The attributes to measure, or to select from.
-    names: tuple[str, ...]
-
-    def shuffled(self, name: str, order: Array) -> tuple[DecisionTable, tuple[str, ...]]:
-        """Redo the steps with one column in another order."""
-        parts, column = self.source.parts, self.source.column(name)
-        if name == self.source.decision:
-            parts = parts._replace(decision=column._replace(codes=column.codes[order]))
-        else:
-            codes = self.source.codes.copy()
-            codes[self.source.position(name)] = column.codes[order]
-            parts = parts._replace(conditions=parts.conditions._replace(codes=codes))
-        table = self.source.from_parts(parts)
-        if self.cut:
-            table = self.cut(table).apply(table)
-        if self.select:
-            return table, self.select(table.select(self.names)).attributes
-        return table, self.names
+def _recipe(table: DecisionTable, attributes: Names | None) -> Recipe:
+    """Return the steps that led to these attributes, if any of them looked at the decisions."""
+    if isinstance(attributes, Attributes):
+        origin = attributes.table  # which has them all, where `table` may have dropped some
+        if len(origin) == len(table) and share_decisions(origin, table):
+            return origin.recipe.then(attributes.step)
+    chosen = table if attributes is None else table.select(attributes)
+    return chosen.recipe if chosen.recipe.looks else Recipe(chosen)
 
 
-def _has_same_decisions(other: InformationSystem, table: DecisionTable) -> bool:
-    """Say whether a selection from `other` has seen these decisions: held-out rows it has not."""
-    decision = other.parts.decision
-    return bool(decision and np.array_equal(decision.codes, table.decision_column.codes))
+def _shuffled(
+    recipe: Recipe, source: DecisionTable, name: str, order: Array
+) -> tuple[DecisionTable, tuple[str, ...]]:
+    """Redo the steps with one column of their source in another order."""
+    parts, column = source.parts, source.column(name)
+    if name == source.decision:
+        parts = parts._replace(decision=column._replace(codes=column.codes[order]))
+    else:
+        codes = source.codes.copy()
+        codes[source.position(name)] = column.codes[order]
+        parts = parts._replace(conditions=parts.conditions._replace(codes=codes))
+    table, _ = recipe.learn(source.from_parts(parts))
+    return table, table.conditions
 
 
 def _positive(table: DecisionTable, names: Iterable[str]) -> int:

@@ -10,7 +10,7 @@ from roughsets._progress import progress
 from roughsets.errors import RoughSetsError, check_count
 from roughsets.evaluation.validation import stratified_folds
 from roughsets.rules import induce_rules
-from roughsets.tables import DecisionTable, decision_table
+from roughsets.tables import DecisionTable, Recipe, decision_table
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,8 +47,9 @@ def evaluate_rules(
 ) -> RuleAccuracy:
     """Cross-validate `induce_rules`, to which `method`, `kind` and the `limits` go.
 
-    The folds are stratified, and supervised cuts are found again within each. Costs one
-    induction for each fold; after `time_limit` seconds `TimeLimitError` is raised.
+    The folds are stratified, and supervised cuts or a selection that made the table are found
+    again within each. Costs one induction for each fold; after `time_limit` seconds
+    `TimeLimitError` is raised.
 
     Examples
     --------
@@ -64,11 +65,14 @@ def evaluate_rules(
         raise RoughSetsError("Cross-validation takes at least two objects.")
     folds = min(folds, len(table))
     fold_of, is_right = stratified_folds(table, folds, seed), np.empty(len(table), np.bool_)
-    source, cut = table.parts.derivation or (table, None)
+    recipe = table.recipe if table.recipe.looks else Recipe(table)
+    source = recipe.source
     with progress("Cross-validating", "folds", folds) as advance:
         for fold in range(folds):
-            train, test = source.take(fold_of != fold), source.take(fold_of == fold)
-            train = cut(train).apply(train).select(table.conditions) if cut else train
+            train, test = (
+                recipe.learn(source.take(fold_of != fold))[0],
+                source.take(fold_of == fold),
+            )
             left = None if time_limit is None else max(deadline - now(), 0)
             rules = induce_rules(train, method, kind=kind, time_limit=left, **limits)
             is_right[fold_of == fold] = rules.predict(test) == test.decision_column.decoded()

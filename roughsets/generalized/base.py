@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
@@ -19,7 +19,7 @@ from roughsets.reducts.greedy import grow_and_prune
 from roughsets.reducts.pruning import Chosen
 from roughsets.reducts.search import check_allowed, constrained
 from roughsets.schema import Names
-from roughsets.tables import DecisionTable, InformationSystem, decision_table
+from roughsets.tables import DecisionTable, InformationSystem, Step, decision_table
 
 _NOISE = 1e-12
 
@@ -34,19 +34,19 @@ class Judge(Protocol):
         """Say how good each candidate would be beside the `chosen`, which give `memberships`."""
 
 
-class Step(NamedTuple):
+class Joined(NamedTuple):
     """The dependency once `attribute` has joined."""
 
     attribute: str
     dependency: float
 
 
-class DependencySteps(Rows[Step]):
+class DependencySteps(Rows[Joined]):
     """A row for each attribute as it joins."""
 
-    headings: ClassVar = {name: name for name in Step._fields}
+    headings: ClassVar = {name: name for name in Joined._fields}
 
-    def _record(self, item: Step) -> dict[str, Any]:
+    def _record(self, item: Joined) -> dict[str, Any]:
         return item._asdict()
 
 
@@ -63,7 +63,7 @@ class ModelReduct(Reduct):
         """The dependency as each attribute joins. Worked out on first use."""
         table = decision_table(self.table, "steps")
         return DependencySteps(
-            Step(name, self.model.dependency(table, self[:count]))
+            Joined(name, self.model.dependency(table, self[:count]))
             for count, name in enumerate(self, 1)
         )
 
@@ -137,8 +137,10 @@ class Model(ABC):
             chosen = [*kept, *more]
             reached = search.dependency(chosen), search.dependency(positions)
         limits: dict[str, Any] = {"required": table.names(kept), "forbidden": table.names(barred)}
-        redo = partial(self.find_reduct, tolerance=tolerance, max_length=max_length, **limits)
-        return ModelReduct(table.names(chosen), table, redo, repr(self), self, *reached)
+        step = Step.selecting(
+            self.find_reduct, tolerance=tolerance, max_length=max_length, **limits
+        )
+        return ModelReduct(table.names(chosen), table, step, repr(self), self, *reached)
 
 
 class _Search:

@@ -1,6 +1,6 @@
 """Fuzzy-rough nearest neighbours: classifying new objects, and choosing the ones to keep."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -16,8 +16,10 @@ from roughsets.tables import DecisionTable, ObjectSet, decision_table
 _AT_A_TIME = 2**21  # distances
 
 
-def class_scores(known: Array, classes: Array, neighbors: int, new: Array | None = None) -> Array:
-    """Return, by object and class, the mean of its lower and its upper membership.
+def class_scores(
+    known: Array, classes: Array, neighbors: int, new: Array | None = None
+) -> Iterator[Array]:
+    """Yield the mean of the lower and upper membership by object and class, a slice at a time.
 
     Coordinates have a row for each attribute. Similarity is the mean over them, softened over
     the nearest `neighbors`. With no `new` objects, each known one is judged by the others.
@@ -41,7 +43,7 @@ def class_scores(known: Array, classes: Array, neighbors: int, new: Array | None
         return _scores(by_class, members)
 
     pieces = np.split(np.arange(subjects.shape[1]), range(step, subjects.shape[1], step))
-    return np.vstack(list(map(scores_of, pieces)))
+    return map(scores_of, pieces)
 
 
 def _keep(target: Array, part: slice, least: Array) -> None:
@@ -88,7 +90,7 @@ def select_objects(
     check_count("neighbors", neighbors, 1)
     positions: Sequence[int] = table.positions(attributes, any_type=True)
     classes = table.class_blocks.keys
-    scores = class_scores(coordinates(table, positions, 1), classes, neighbors)
+    scores = np.vstack([*class_scores(coordinates(table, positions, 1), classes, neighbors)])
     margins = scores[np.arange(len(table)), classes] - scores.max(axis=1)
     best = np.full(table.class_blocks.bound, -np.inf)
     np.maximum.at(best, classes, margins)

@@ -21,7 +21,7 @@ class Scale(NamedTuple):
     @classmethod
     def of(cls, column: Column, spread: str = "range") -> Self:
         """Measure the finite values by their "range" or by their standard deviation, "std"."""
-        values = column.domain.values.astype(np.float64) / 2
+        values = column.domain.numbers.astype(np.float64) / 2
         is_finite = np.isfinite(values)
         if not is_finite.any():
             return cls(0, 1)
@@ -35,7 +35,7 @@ class Scale(NamedTuple):
     def place(self, column: Column, apart: float) -> Array:
         """Return each row's coordinate. Gaps and infinities are at least `apart` from all else."""
         with np.errstate(over="ignore"):
-            scaled = (column.domain.values.astype(np.float64) / 2 - self.origin) / self.unit
+            scaled = (column.domain.numbers.astype(np.float64) / 2 - self.origin) / self.unit
         far = 1e6 * apart
         coordinates: Array = np.append(np.clip(scaled, -far, far), -2 * far)[column.codes]
         return coordinates

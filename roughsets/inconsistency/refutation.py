@@ -220,8 +220,8 @@ def _space(n_objects: int, classes: int | None) -> _Space:
 def _column(blocks: Sequence[Sequence[int]]) -> list[str] | list[int]:
     """Name each object's block, class by class.
 
-    Letters read back as symbols, unless nearly all differ and pass for identifiers. Falling
-    numbers do not.
+    Letters read back as symbols, unless nearly all differ and pass for identifiers. Numbers
+    from 101 do not.
     """
     numbers = [
         number
@@ -230,6 +230,5 @@ def _column(blocks: Sequence[Sequence[int]]) -> list[str] | list[int]:
         for _ in range(count)
     ]
     if len(numbers) >= 5 and 10 * len(blocks) >= 9 * len(numbers):
-        order = list(dict.fromkeys(numbers))
-        return [len(blocks) - order.index(number) for number in numbers]
+        return [101 + number for number in numbers]
     return [ascii_uppercase[number] for number in numbers]

@@ -6,47 +6,43 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.errors import counted, listed
-from roughsets.io.cell_types import Texts
+from roughsets.schema import Cells, Source
 
 
-def table_columns(
-    columns: list[Texts], is_wanted: Callable[[str], object]
-) -> tuple[list[int], list[str]]:
+def table_columns(source: Source, is_wanted: Callable[[str], bool]) -> tuple[list[int], list[str]]:
     """Return the positions of the table's own columns, and notes on any that held something.
 
     Blank columns with no name go. So does what people jot beside a table, after a column with no
     name: columns that end above the table's last rows, and mostly empty ones with no name.
     """
+    columns = source.columns
     end = len(columns)
     for position in reversed(range(1, len(columns))):
-        texts = columns[position]
-        if not _is_jotted(texts) or (texts.column.name and is_wanted(texts.column.name)):
+        name = columns[position].name
+        if not _is_jotted(Cells(columns[position], source)) or (name and is_wanted(name)):
             break
-        if not texts.column.name:
+        if not name:
             end = position
-    kept = [j for j in range(end) if columns[j].column.name or _filled(columns[j])]
-    beside = [
-        columns[j].column.name or j + 1
-        for j in range(end, len(columns))
-        if _filled(columns[j]) or columns[j].column.name
-    ]
+    used = [j for j, each in enumerate(columns) if each.name or _filled(Cells(each, source))]
+    beside = [columns[j].name or j + 1 for j in used if j >= end]
     note = f"Left out what stands beside the table, in column {listed(beside)}."
-    return kept, [note] if beside else []
+    return [j for j in used if j < end], [note] if beside else []
 
 
-def _is_jotted(texts: Texts) -> bool:
-    filled, codes = _filled(texts), texts.column.codes
-    if not texts.column.name:
+def _is_jotted(cells: Cells) -> bool:
+    filled, codes = _filled(cells), cells.column.codes
+    if not cells.name:
         return 2 * filled < len(codes)
     ends_early = 4 * filled <= 3 * len(codes)
-    return ends_early and bool(texts.pool.blank[texts.column.domain.values][codes[filled:]].all())
+    return ends_early and bool(cells.blank()[codes[filled:]].all())
 
 
-def table_rows(columns: list[Texts]) -> tuple[Array | None, list[str]]:
+def table_rows(source: Source, keeps_blank: bool) -> tuple[Array | None, list[str]]:
     """Return the rows that are neither blank nor the header again (None for all), and notes."""
-    blank = _rows_where(columns, lambda texts: texts.pool.blank[texts.column.domain.values])
-    header = _rows_where(columns, _is_own_name) if len(columns) > 1 else None
-    if header is not None and header.sum() < columns[-1].counts()[_is_own_name(columns[-1])].sum():
+    blank = None if keeps_blank else _rows_where(source, Cells.blank)
+    header = _rows_where(source, _is_own_name) if len(source.columns) > 1 else None
+    last = Cells(source.columns[-1], source)
+    if header is not None and header.sum() < last.count(_is_own_name(last)):
         header = None  # the decision's name is a class too, so these rows may be data
     notes = [
         f"Passed over {counted(int(flags.sum()), noun)}."
@@ -57,22 +53,26 @@ def table_rows(columns: list[Texts]) -> tuple[Array | None, list[str]]:
     return (np.flatnonzero(~np.any(found, axis=0)) if found else None), notes
 
 
-def _filled(texts: Texts) -> int:
-    blank = texts.pool.blank[texts.column.domain.values]
-    return int(texts.counts()[~blank].sum()) if blank.any() else len(texts.column.codes)
+def _filled(cells: Cells) -> int:
+    blank = cells.blank()
+    return cells.count(~blank) if blank.any() else len(cells.column.codes)
 
 
-def _is_own_name(texts: Texts) -> Array:
-    flags = np.isnan(texts.numbers("."))
-    flags[flags] = [text == texts.column.name for text in texts.spelled(flags)]
+def _is_own_name(cells: Cells) -> Array:
+    if cells.column.domain.quantity:
+        return cells.blank() & (cells.name == "")
+    flags = np.isnan(cells.numbers("."))
+    flags[flags] = [(text or "") == cells.name for text in cells.values(flags)]
     return flags
 
 
-def _rows_where(columns: list[Texts], flag: Callable[[Texts], Array]) -> Array | None:
+def _rows_where(source: Source, flag: Callable[[Cells], Array]) -> Array | None:
     """Flag the rows whose every cell is flagged, if there are any."""
     rows = np.array(True)
-    for texts in reversed(columns):  # the last, the decision, has few values to look through
-        flags = flag(texts)
-        if not flags.any() or not (rows := rows & flags[texts.column.codes]).any():
+    for column in reversed(
+        source.columns
+    ):  # the last, the decision, has few values to look through
+        flags = flag(Cells(column, source))
+        if not flags.any() or not (rows := rows & flags[column.codes]).any():
             return None
     return rows

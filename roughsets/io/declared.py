@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from itertools import takewhile
+from typing import Any
 
 from roughsets.io.raw import Declaration
 from roughsets.io.rows import SPACES, quoted, unquoted
@@ -21,14 +22,22 @@ def commas_or_spaces(body: Text) -> str:
 
 
 def identifier_comments(columns: list[Column]) -> list[str]:
-    """Return comments that name the identifiers, for a format that has no such role."""
-    return [f"% identifier: {quoted(c.name)}" for c in columns if c.declared == "identifier"]
+    """Return comments that name the identifiers, scales and times, which the format cannot."""
+    comments = []
+    for name, _, domain, declared in columns:
+        if declared == "identifier":
+            comments.append(f"% identifier: {quoted(name)}")
+        elif domain.is_scale or (domain.continuous and not domain.is_numeric):
+            comments.append(f"% {domain.level}: {quoted(name)}")
+    return comments
 
 
 def with_identifiers(declarations: list[Declaration], text: Text) -> list[Declaration]:
     """Apply the comments of `identifier_comments`."""
-    matches = (re.fullmatch("% identifier: (.+)", line.content) for line in text.lines())
-    names = {unquoted(found[1]) for found in takewhile(bool, matches) if found}
+    pattern = "% (identifier|scale|continuous): (.+)"
+    matches = takewhile(bool, (re.fullmatch(pattern, line.content) for line in text.lines()))
+    kinds: dict[str, Any] = {unquoted(found[2]): found[1] for found in matches if found}
     return [
-        each._replace(kind="identifier") if each.name in names else each for each in declarations
+        each._replace(kind=kinds[each.name], values=()) if each.name in kinds else each
+        for each in declarations
     ]

@@ -1,13 +1,21 @@
 """CSV and other delimited text, with or without a header."""
 
 import re
-from typing import IO
+from typing import IO, Any, NamedTuple
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, counted
-from roughsets.io.footers import footer_line
-from roughsets.io.layout import find_layout, guess_separator, head, sample
-from roughsets.io.raw import Declaration, Hints, RawTable
+from roughsets.io.footers import footer_line, without_captions
+from roughsets.io.layout import (
+    Layout,
+    Sample,
+    find_layout,
+    guess_separator,
+    head,
+    holds_names,
+    sample,
+)
+from roughsets.io.raw import Cells, Declaration, Hints, RawTable
 from roughsets.io.rows import SPACES, read_rows, unquoted
 from roughsets.io.text import Text
 from roughsets.schema import Column
@@ -16,41 +24,101 @@ SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", SPAC
 
 # What a spreadsheet would run. Numbers, and signs alone such as the classes + and -, are harmless.
 _FORMULA = re.compile(r"'*(=.|@\w|[+-](?![\d.]+[eE][+-]\d+$)(?=.*\w).+[-+*/^&(|!=])", re.DOTALL)
+_SINGLE_QUOTED = r"'(?:[^'\\\n]|\\.|'')*+'"
 _WRITTEN_ROWS = 2**14
+
+
+class Body(NamedTuple):
+    """The rows of a table within a text, and what was found around them."""
+
+    text: Text
+    separator: str
+    declarations: list[Declaration]
+    manner: list[str]
+    notes: list[str]
+
+    def table_of(self, cells: Cells, **more: Any) -> RawTable:
+        """Return the table, once its rows are cut into `cells`."""
+        return RawTable(
+            self.declarations,
+            cells,
+            separator=self.separator,
+            manner=self.manner,
+            notes=self.notes,
+            **more,
+        )
 
 
 def read(text: Text, hints: Hints) -> RawTable:
     """Find the separator and the header, and read the rows under it."""
+    body = find_body(text, hints)
+    return body.table_of(read_rows(body.text, body.separator, len(body.declarations)))
+
+
+def find_body(text: Text, hints: Hints) -> Body:
+    """Find the separator, the header and the rows, among any titles, captions and totals."""
     separator = hints.separator and stated_separator(hints.separator)
     first = next(text.lines(), None)
     if first and (stated := re.fullmatch(r'"?sep=(.?)"?[,;\s]*', first.content, re.IGNORECASE)):
         text, separator = first.after, separator or stated_separator(stated[1] or "\t")
     if not isinstance(hints.header, bool | None):
         text = text.from_line(max(hints.header, text.first_line))
-    start = head(text)
-    separator = separator or guess_separator(start)
-    if not (rows := sample(start, separator)):
+    is_one_column = hints.fitted is not None and holds_names(
+        [text.first().strip('"')], hints.needed
+    )
+    separator = separator or ("\t" if is_one_column else guess_separator(head(text)))
+    text = _with_double_quotes(text, separator)
+    if not (rows := sample(head(text), separator)):
         raise RoughSetsError("It is empty.")
-    names, top_line, body_line, width = find_layout(rows, hints.header)
+    if is_one_column and hints.header is not False:  # an empty line is then an empty cell
+        names, top_line = rows[0][1], rows[0][0]
+        body = text.from_line(top_line + 1)
+        body = body.replaced(re.sub(rb"(?m)^ *\n", b'""\n', body.rest()))
+        return Body(body, separator, [Declaration(names[0])], ["one column"], [])
+    layout = find_layout(rows, hints.header, hints.needed if hints.fitted is not None else ())
 
     manner = [f"separator {SEPARATOR_NAMES.get(separator, separator)}"]
     notes = []
-    if top_line > rows[0][0]:
-        above = sum(number < top_line for number, _ in rows)
-        notes.append(f"Passed over {counted(above, 'line')} of title above line {top_line}.")
-    if names is None:
-        manner.append(f"no header (the columns are named c1 to c{width})")
+    if layout.top_line > rows[0][0]:
+        above = sum(number < layout.top_line for number, _ in rows)
+        notes.append(f"Passed over {counted(above, 'line')} of title above line {layout.top_line}.")
+    body = text.from_line(layout.body_line)
+    if layout.names is None:
+        manner.append(f"no header (the columns are named c1 to c{layout.width})")
     else:
-        manner.append(f"header on line {top_line}")
-    declarations = [Declaration(unguarded(_name(name))) for name in names or [""] * width]
-    if names is not None and _is_index(names, rows[-1][1]):
-        declarations[0] = Declaration("", "identifier")
-    body = text.from_line(body_line)
-    if footer := footer_line(body, separator, width):
+        manner.append(f"header on line {layout.top_line}")
+        header = next(text.from_line(layout.top_line).each_line())
+        body = without_captions(body, header, separator) if layout.width > 1 else body
+    if footer := footer_line(body, separator, layout.width):
         notes.append(f"Passed over the totals or remarks from line {footer} on.")
         body = body.replaced(body.data[body.start : body.from_line(footer).start])
-    cells = read_rows(body, separator, width)
-    return RawTable(declarations, cells, separator=separator, manner=manner, notes=notes)
+    return Body(body, separator, declarations_of(layout, rows), manner, notes)
+
+
+def declarations_of(layout: Layout, rows: Sample) -> list[Declaration]:
+    """Return the columns' names. An unnamed first one labels the objects."""
+    names = layout.names or [""] * layout.width
+    declarations = [Declaration(unguarded(_name(name))) for name in names]
+    if layout.names and len(names) > 1 and not names[0] and rows[-1][1][0]:
+        declarations[0] = Declaration("", "identifier")
+    return declarations
+
+
+def _with_double_quotes(text: Text, separator: str) -> Text:
+    """Turn cells in single quotes, as Weka writes them, into those of CSV."""
+    mark = re.escape(separator)
+    cell = rf"(?<![^\n{mark}]) *+({_SINGLE_QUOTED})(?= *+(?![^\n{mark}]))"
+    if not (text.holds(b"'") and re.search(cell.encode(), text.rest())):
+        return text
+
+    def requoted(found: re.Match[str]) -> str:
+        if not found[1]:
+            return found[0]
+        content = unquoted(found[1]) if "\\" in found[1] else found[1][1:-1].replace("''", "'")
+        return '"' + content.replace('"', '""') + '"'
+
+    double_quoted = rf'(?<![^\n{mark}]) *+"(?:[^"]|"")*+"'
+    return text.replaced(re.sub(f"{double_quoted}|{cell}", requoted, text.rest().decode()).encode())
 
 
 def stated_separator(given: str) -> str:
@@ -73,10 +141,6 @@ def heading(name: str) -> str:
     return name if _name(name) == name else "'" + re.sub(r"(['\\])", r"\\\1", name) + "'"
 
 
-def _is_index(names: list[str], row: list[str]) -> bool:
-    return len(names) > 1 and not names[0] and bool(row[0])
-
-
 def guarded(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run."""
     return "'" + text if _FORMULA.match(text) else text
@@ -92,7 +156,8 @@ def write(columns: list[Column], stream: IO[bytes], separator: str = ",") -> Non
 
     def cell(value: object) -> str:
         text = guarded(value) if isinstance(value, str) else str(value)
-        return '"' + text.replace('"', '""') + '"' if re.search(r'[",;|\t\r\n]', text) else text
+        needs_quotes = re.search(r"""[",;|\t\r\n]|'$""", text)
+        return '"' + text.replace('"', '""') + '"' if needs_quotes else text
 
     header = separator.join(cell(heading(column.name)) for column in columns)
     texts = [column.texts("" if len(columns) > 1 else "?", cell) for column in columns]

@@ -1,10 +1,12 @@
-"""Finding the totals and remarks that people write under a table."""
+"""Finding the totals, remarks and captions that people write under a table's rows."""
 
+import math
 import re
+from itertools import product
 
 from roughsets.io.layout import NUMBER, Sample, filled, sample
 from roughsets.io.text import Text
-from roughsets.schema import USUAL_MARKS
+from roughsets.schema import USUAL_MARKS, parse_number
 
 _JUDGED_LINES = 24
 _LONGEST_FOOTER = 12
@@ -12,7 +14,7 @@ _WIDEST = 200
 
 
 def footer_line(body: Text, separator: str, width: int) -> int | None:
-    """Return the line of a last row "Total" with no decision, or of a block that does not belong.
+    """Return the line of a last row of totals, or of a block that does not belong.
 
     Such a block follows a blank line, starts unlike the rows above, and has none of their classes.
     """
@@ -27,9 +29,37 @@ def footer_line(body: Text, separator: str, width: int) -> int | None:
         (number, cells), above, below = rows[place], rows[:place], rows[place:]
         is_total = cells[0].casefold() in ("total", "sum") and not any(cells[width - 1 :])
         is_apart = number > above[-1][0] + 1 and _classes(below).isdisjoint(_classes(above))
-        if (is_total and len(below) == 1) or (is_apart and _is_misfit(cells, above)):
+        is_total = is_total and len(below) == 1
+        if ((is_total or is_apart) and _is_misfit(cells, above)) or (
+            is_total and _sums_up(body, separator)
+        ):
             return body.first_line + body.data.count(b"\n", body.start, start + 1) + number - 1
     return None
+
+
+def _sums_up(body: Text, separator: str) -> bool:
+    """Say whether a number of the last row is the sum of those above it. Else Total is a value."""
+    *above, last = (cells for _, cells in sample(body, separator))
+    for position, decimal in product(range(len(last)), ".,"):
+        total = parse_number(last[position], decimal)
+        terms = (parse_number("".join(row[position:][:1]), decimal) or 0 for row in above)
+        if total and math.isclose(sum(terms), total, rel_tol=1e-4):
+            return True
+    return False
+
+
+def without_captions(body: Text, header: str, separator: str) -> Text:
+    """Blank each line of one cell that stands above a repetition of the header."""
+    again, mark = b"\n" + header.encode(), separator.encode()
+    if body.data.find(again, body.start) < 0:
+        return body
+    pieces = body.rest().split(again)
+    for place, piece in enumerate(pieces[:-1]):
+        rows = piece.rstrip(b" \n" + mark)
+        before, line_end, last = rows.rpartition(b"\n")
+        if re.fullmatch(rb'"[^"]*"|[^%s"]*' % re.escape(mark), last):
+            pieces[place] = before + line_end + b"\n" * piece.count(b"\n", len(rows))
+    return body.replaced(again.join(pieces))
 
 
 def _classes(rows: Sample) -> set[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
@@ -66,8 +67,20 @@ def guess_separator(text: Text) -> str:
     return best if scores[best] else ","
 
 
-def find_layout(rows: Sample, header: bool | int | None) -> Layout:
-    """Find the header and the first row, under any title. `header` may say yes, no, or a line."""
+def holds_names(cells: list[str], names: Sequence[str]) -> bool:
+    """Say whether each of some names is among a row's cells, in any case."""
+    return bool(names) and {n.strip().casefold() for n in names} <= {
+        c.strip().casefold() for c in cells
+    }
+
+
+def find_layout(rows: Sample, header: bool | int | None, needed: Sequence[str] = ()) -> Layout:
+    """Find the header and the first row, under any title. `header` may say yes, no, or a line.
+
+    Failing that, the header is the first row that holds all `needed` names.
+    """
+    if header is None:
+        header = next((number for number, cells in rows if holds_names(cells, needed)), None)
     if not isinstance(header, bool | None):
         if not (rows := [row for row in rows if row[0] >= header]) or rows[0][0] != header:
             raise at_line(header, "is empty, so it cannot be the header.")
@@ -146,7 +159,8 @@ def _is_full_title(rows: Sample) -> bool:
 def _numbers_the_columns(rows: Sample) -> bool:
     """Say whether the first row counts up, as wavelengths, questions and pandas' names do."""
     *names, last = rows[0][1]
-    names = names[not (names and names[0]) :]
+    if names and not names[0]:
+        names = names[1:]
     if len(names) > 3 and names == list(map(str, range(len(names)))):
         return True
     numbers = parse_numbers(names) or []
@@ -156,12 +170,27 @@ def _numbers_the_columns(rows: Sample) -> bool:
     return rises and is_new_class and (len(numbers) > 3 or numbers == [*range(len(numbers))])
 
 
+def _names_its_values(top: list[str], below: list[list[str]]) -> bool:
+    """Say whether the first row is names, though columns such as smoker and sick hold their own.
+
+    Names all differ. And a row of data would hardly hold the only lone word of a column.
+    """
+    if len(set(top)) < len(top) or any(NUMBER.fullmatch(cell) or cell == "?" for cell in top):
+        return False
+    columns = [Counter(cells[j] for cells in below if j < len(cells)) for j in range(len(top))]
+    lone = sum(
+        cell not in column and min(column.values(), default=0) > 1
+        for cell, column in zip(top, columns, strict=True)
+    )
+    return 6 * lone >= len(top)
+
+
 def _is_header(rows: Sample) -> bool:
     """Say whether the first row holds names: its cells are unlike the ones under them."""
     top = rows[0][1][:_JUDGED_COLUMNS]
-    if _numbers_the_columns(rows):
-        return True
     below = [cells for _, cells in rows[1:] if cells != rows[0][1]] or [c for _, c in rows[1:]]
+    if _numbers_the_columns(rows) or _names_its_values(top, below):
+        return True
     for_names = for_data = 0
     for position, cell in enumerate(top):
         column = [cells[position] for cells in below if position < len(cells)]

@@ -1,18 +1,18 @@
 """Parquet. Its columns have types, and ours carry their roles in their metadata."""
 
 import json
-from typing import IO, Any
+from typing import IO, Any, get_args
 
 import pyarrow as pa
 
-from roughsets.errors import RoughSetsError
+from roughsets.errors import RoughSetsError, check_choice
 from roughsets.io.limits import check_limit
 from roughsets.io.raw import Cells, Declaration, Hints, RawTable, Strip
 from roughsets.io.rows import arrow_reader
-from roughsets.schema import Column
+from roughsets.schema import Column, Declared, list_of
 
 _KEY = b"roughsets"
-_VERSION = 1
+_VERSION = 2  # which adds the kinds "scale" and "continuous"
 
 
 def read(data: bytes, hints: Hints) -> RawTable:
@@ -27,8 +27,7 @@ def read(data: bytes, hints: Hints) -> RawTable:
         check_limit("cells once unpacked", about.num_rows * about.num_columns)
         table = file.read()
         table.validate(full=True)
-        index = (table.schema.pandas_metadata or {}).get("index_columns", ())
-        declarations = [_declaration(field, index) for field in table.schema]
+        declarations = declarations_in(table.schema)
     except RoughSetsError:
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
@@ -46,13 +45,22 @@ def read(data: bytes, hints: Hints) -> RawTable:
     )
 
 
+def declarations_in(schema: Any) -> list[Declaration]:
+    """Return what our metadata, or that of pandas, says of each column."""
+    index = (schema.pandas_metadata or {}).get("index_columns", ())
+    return [_declaration(field, index) for field in schema]
+
+
 def _declaration(field: Any, index: list[Any]) -> Declaration:
     if _KEY not in (field.metadata or {}):
         return Declaration(field.name, "identifier" if field.name in index else None)
     stated = json.loads(field.metadata[_KEY])
     if stated["version"] > _VERSION:
         raise RoughSetsError("A later version of roughsets wrote it. Upgrade to read it.")
-    order = tuple(stated["order"])
+    order = list_of(stated["order"], str)
+    check_choice("kind of column", stated["kind"], get_args(get_args(Declared)[0]))
+    if stated["preference"] is not None:
+        check_choice("preference", stated["preference"], ("gain", "cost"))
     return Declaration(field.name, stated["kind"], order, bool(order), stated["preference"])
 
 
@@ -62,8 +70,10 @@ def write(columns: list[Column], stream: IO[bytes]) -> None:
 
     fields, arrays = [], []
     for name, codes, domain, declared in columns:
-        values = domain.values
-        if not domain.is_numeric and len(set(map(type, values))) == 1:
+        values: Any = domain.values
+        if domain.quantity == "date" and domain.notation.in_utc:
+            values = domain.items()
+        elif not domain.quantity and len(set(map(type, values))) == 1:
             values = values.tolist()
         try:
             distinct = pa.array(values)
@@ -71,10 +81,11 @@ def write(columns: list[Column], stream: IO[bytes]) -> None:
             distinct = pa.array(list(map(str, values)))
         gaps = codes == len(values) if domain.has_missing else None
         arrays.append(distinct.take(pa.array(codes, mask=gaps)))
+        is_ordered = domain.ordered and domain.quantity in (None, "number")
         stated = {
             "version": _VERSION,
-            "kind": declared or ("numeric" if domain.continuous else "symbolic"),
-            "order": list(map(str, domain.values.tolist())) if domain.ordered else [],
+            "kind": declared or domain.level,
+            "order": list(map(str, domain.values.tolist())) if is_ordered else [],
             "preference": domain.preference,
         }
         fields.append(pa.field(name, distinct.type, metadata={_KEY: json.dumps(stated)}))

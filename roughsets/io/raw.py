@@ -15,6 +15,10 @@ class Hints(NamedTuple):
     separator: str | None = None
     header: bool | int | None = None
     sheet: str | int | None = None
+    #: Columns that it must have: the decision, or those that rules or cuts need.
+    needed: tuple[str, ...] = ()
+    #: For new rows, all conditions of the table that was fitted.
+    fitted: tuple[str, ...] | None = None
 
 
 class Declaration(NamedTuple):
@@ -26,6 +30,8 @@ class Declaration(NamedTuple):
     ordered: bool = False
     preference: str | None = None
     skipped: bool = False
+    #: "share", where a spreadsheet shows the numbers as percentages.
+    unit: str | None = None
 
 
 class Strip(NamedTuple):
@@ -57,5 +63,7 @@ class RawTable:
     #: How it was read, in phrases such as "header on line 1".
     manner: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    #: Arrow arrays that have a type already, by position. They are not among the `cells`.
+    #: What to add to any error about its columns.
+    advice: str = ""
+    #: Columns that have a type already, by position. They are not among the `cells`.
     typed: dict[int, Any] = field(default_factory=dict)

@@ -1,17 +1,17 @@
 """Reading a table from a file of any format."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, Unpack
 
 from roughsets.errors import RoughSetsError, check_choice, check_count
 from roughsets.io import arff, c45, delimited, isf, lers, orange, parquet, rses, rseslib, xlsx
-from roughsets.io.encoding import encode_raw
 from roughsets.io.raw import Hints, RawTable
+from roughsets.io.sources import source_of
 from roughsets.io.text import Text, decode, load
-from roughsets.schema import Source, TableOptions, checked
+from roughsets.schema import Schema, Source, TableOptions, checked
 from roughsets.tables import DecisionTable
 
 File = str | os.PathLike[str] | IO[Any]
@@ -19,6 +19,8 @@ File = str | os.PathLike[str] | IO[Any]
 #: For each format, the bytes that it starts with and its reader.
 _BINARY: dict[str, tuple[bytes, Callable[[bytes, Hints], RawTable]]] = {
     "xlsx": (b"PK\x03\x04", xlsx.read),
+    "xls": (b"\xd0\xcf\x11\xe0", xlsx.read),
+    "ods": (b"PK\x03\x04", xlsx.read),
     "parquet": (b"PAR1\x15", parquet.read),
 }
 #: For each format, its test and its reader. The first test that passes decides.
@@ -45,7 +47,6 @@ def read_table(
     encoding: str | None = None,
     separator: str | None = None,
     header: bool | int | None = None,
-    decimal: str | None = None,
     sheet: str | int | None = None,
     merge_case: bool = True,
     **options: Unpack[TableOptions],
@@ -61,16 +62,14 @@ def read_table(
     decision
         The decision column. By default, the one that the file names, or else the last.
     format
-        "csv" (any delimited text), "xlsx", "parquet", "arff", "keel", "rses", "rseslib",
-        "orange", "isf", "lers" or "c45".
+        "csv" (any delimited text), "xlsx", "xls", "ods", "parquet", "arff", "keel", "rses",
+        "rseslib", "orange", "isf", "lers" or "c45".
     encoding
         A text encoding that Python knows.
     separator
         One character, "tab", or "space" for runs of spaces.
     header
         Whether a row of names comes first, or the number of its line, from 1.
-    decimal
-        "." or ",".
     sheet
         A workbook's sheet, by name or by position from 0.
     merge_case
@@ -83,30 +82,38 @@ def read_table(
     >>> table.continuous, table.classes
     (('fever',), {'no': 3, 'yes': 1})
     """
-    manner = (format, encoding, separator, header, decimal, sheet, merge_case)
-    options = checked(options)
-    source = read_source(file, *manner, **options)
-    with _naming(file):
-        return DecisionTable(source, decision, **options)
+    manner = (format, encoding, separator, header, sheet, merge_case)
+    needed = () if decision is None else (str(decision),)
+    with opened(file, *manner, needed=needed, **options) as source:
+        return DecisionTable(source, decision)
 
 
-def read_source(
+def read_new_rows(file: File, schema: Schema, needed: Sequence[str], **options: Any) -> Source:
+    """Read every row of a file for fitted cuts or rules, which then give the cells their types."""
+    with opened(
+        file, needed=tuple(needed), fitted=(*schema.conditions, *needed), **options
+    ) as source:
+        return source
+
+
+@contextmanager
+def opened(
     file: File,
     format: str | None = None,
     encoding: str | None = None,
     separator: str | None = None,
     header: bool | int | None = None,
-    decimal: str | None = None,
     sheet: str | int | None = None,
     merge_case: bool = True,
-    verbatim: bool = False,
+    *,
+    needed: tuple[str, ...] = (),
+    fitted: tuple[str, ...] | None = None,
     **options: Unpack[TableOptions],
-) -> Source:
-    """Read a file's columns as `read_table` does, but give them no roles."""
+) -> Iterator[Source]:
+    """Yield a file's cells, and put its name before any error that they lead to."""
+    options = checked(options)
     if format is not None:
         check_choice("format", format, [*_READERS, *_BINARY])
-    if decimal is not None:
-        check_choice("decimal mark", decimal, (".", ","))
     if not isinstance(header, bool | None):
         check_count("header", header, 1)
     origin: Path | IO[Any] | None
@@ -119,20 +126,15 @@ def read_source(
             f"read_table takes a path or an open file, not a {type(file).__name__}. For a frame"
             " there is DecisionTable(frame)."
         )
-    hints = Hints(origin if isinstance(origin, Path) else None, separator, header, sheet)
-    with _naming(file):
-        raw = _read_raw(origin, format, encoding, hints)
-        return encode_raw(raw, options, decimal, merge_case, verbatim)
-
-
-@contextmanager
-def _naming(file: File) -> Iterator[None]:
-    """Put the file's name before any error."""
+    path = origin if isinstance(origin, Path) else None
+    hints, advice = Hints(path, separator, header, sheet, needed, fitted), ""
     try:
-        yield
+        raw = _read_raw(origin, format, encoding, hints)
+        advice = raw.advice and f" {raw.advice}"
+        yield source_of(raw, hints, options, merge_case)
     except RoughSetsError as error:
         name = file if isinstance(file, str | os.PathLike) else getattr(file, "name", "the stream")
-        raise RoughSetsError(f"{'standard input' if name == '-' else name}: {error}") from None
+        raise type(error)(f"{'standard input' if name == '-' else name}: {error}{advice}") from None
 
 
 def _read_raw(
@@ -142,8 +144,10 @@ def _read_raw(
     format = format or next(
         (name for name, (magic, _) in _BINARY.items() if data.startswith(magic)), None
     )
-    if hints.sheet is not None and format != "xlsx":
-        raise RoughSetsError("It is no xlsx workbook, so it has no sheets.")
+    if format == "xlsx" and b"opendocument.spreadsheet" in data[:100]:
+        format = "ods"
+    if hints.sheet is not None and format not in ("xlsx", "xls", "ods"):
+        raise RoughSetsError("It is no workbook, so it has no sheets.")
     if format in _BINARY:
         raw = _BINARY[format][1](data, hints)
     else:

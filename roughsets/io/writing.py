@@ -10,7 +10,7 @@ from typing import IO, cast
 from roughsets._files import replacing
 from roughsets.errors import RoughSetsError, check_choice
 from roughsets.io import arff, delimited, parquet, rses, xlsx
-from roughsets.schema import Column, encode
+from roughsets.schema import Column, encode, free_name
 from roughsets.tables import InformationSystem
 
 _WRITERS: dict[str, Callable[[list[Column], IO[bytes]], None]] = {
@@ -52,13 +52,20 @@ def write_table(
     n_identifiers = len(table.set_aside)
     if not n_identifiers and table.universe.labels is not None:
         name = "" if format in ("csv", "tsv", "xlsx") else "index"  # as pandas and R write one
-        while name in (column.name for column in columns):
-            name += "_"
+        name = free_name(name, [column.name for column in columns])
         columns, n_identifiers = [encode(name, table.universe.labels), *columns], 1
     columns = [
         column._replace(declared="identifier" if position < n_identifiers else None)
         for position, column in enumerate(columns)
     ]
+    write_columns(columns, path, format)
+
+
+def write_columns(
+    columns: list[Column], path: str | os.PathLike[str], format: str | None = None
+) -> None:
+    """Write encoded columns as they are."""
+    format = output_format(path, format)
     with replacing(path) as stream:
         if str(path).lower().endswith(".gz"):
             with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:

@@ -1,99 +1,132 @@
-"""Excel workbooks. A sheet is laid out as freely as a CSV file, so it is read as one."""
+"""Workbooks: xlsx, xls and ods. A sheet is laid out as freely as a CSV file, but has types."""
 
 import csv
 import io
 import math
-import re
 import zipfile
 import zlib
+from collections.abc import Callable
 from typing import IO, Any
+from xml.etree.ElementTree import ParseError
 
 from roughsets.errors import RoughSetsError, listed, unknown
 from roughsets.io import delimited
+from roughsets.io.layout import holds_names
 from roughsets.io.limits import check_limit
-from roughsets.io.raw import Hints, RawTable
+from roughsets.io.raw import Cells, Hints, RawTable, Strip
+from roughsets.io.rows import records
 from roughsets.io.text import Text
-from roughsets.schema import Column
+from roughsets.io.workbooks import check_size, percentages
+from roughsets.schema import PADDING, Column, arrow_texts
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 2**20, 2**14, 2**15 - 1
+_SEARCHED_ROWS = 100
+
+Rows = list[list[Any]]
 
 
 def read(data: bytes, hints: Hints) -> RawTable:
-    """Read the sheet that is asked for, or else the first visible one that holds a table."""
+    """Read the sheet that is asked for, or else the first visible one that holds the table."""
     import python_calamine
 
     try:
-        _check_size(data)
+        if is_zipped := data.startswith(b"PK"):
+            check_size(data)
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        rows, name = _choose_sheet(book, hints.sheet)
+        sheet = _choose_sheet(book, hints)
+        rows = _rows_of(sheet)
+        is_percentage = percentages(data) if is_zipped else lambda position, number: False
     except RoughSetsError:
         raise
     except (
-        python_calamine.CalamineError, zipfile.BadZipFile, zlib.error,
+        python_calamine.CalamineError, zipfile.BadZipFile, zlib.error, ParseError,
         EOFError, OSError, RuntimeError, ValueError,
     ) as error:  # fmt: skip
-        raise RoughSetsError(f"It is no xlsx workbook, or a damaged one: {error}.") from None
-    lines = io.StringIO()
-    csv.writer(lines, lineterminator="\n").writerows(map(_text, row) for row in rows)
-    raw = delimited.read(Text(lines.getvalue().encode()), hints._replace(separator=","))
-    others = [each for each in book.sheet_names if each != name]
-    raw.manner[0] = f"sheet {name!r}" + (f" (not {listed(others)})" if others else "")
+        raise RoughSetsError(f"It is no workbook, or a damaged one: {error}.") from None
+    raw = _table_of(rows, hints, is_percentage)
+    raw.manner[0] = f"sheet {sheet.name!r}"
+    if others := [each for each in book.sheet_names if each != sheet.name]:
+        raw.manner[0] += f" (not {listed(others)})"
+        raw.advice = f"This is in {raw.manner[0]}; name another with sheet= (--sheet)."
     return raw
 
 
-def _choose_sheet(book: Any, wanted: str | int | None) -> tuple[list[list[Any]], str]:
+def _choose_sheet(book: Any, hints: Hints) -> Any:
     names: list[str] = book.sheet_names
-    if wanted is not None:
+    if (wanted := hints.sheet) is not None:
         by_position = {str(position): name for position, name in enumerate(names)}
         if (name := str(wanted) if wanted in names else by_position.get(str(wanted))) is None:
             raise unknown("sheet", wanted, names)
         names = [name]
     else:
         names = [each.name for each in book.sheets_metadata if "Hidden" not in str(each.visible)]
-    sheets = (book.get_sheet_by_name(name, load_merged_cells=True) for name in names)
-    filled = []
-    for sheet in sheets:
-        filled += [sheet] if sheet.height else []
-        if sheet.height > 1 and sheet.width > 1:
-            filled = [sheet]
+    best, its_merit = None, -1
+    for name in names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        check_limit("cells in a sheet", (sheet.total_height + 1) * (sheet.total_width + 1))
+        if not sheet.height:
+            continue
+        top = sheet.to_python(nrows=_SEARCHED_ROWS)
+        has_names = any(holds_names(list(map(_text, row)), hints.needed) for row in top)
+        merit = 2 * (has_names or not hints.needed) + (sheet.height > 1 and sheet.width > 1)
+        if merit > its_merit:
+            best, its_merit = sheet, merit
+        if merit == 3:
             break
-    if not filled:
+    if best is None:
         raise RoughSetsError("It is empty.")
-    rows = filled[0].to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in filled[0].merged_cell_ranges or ():
+    return best
+
+
+def _rows_of(sheet: Any) -> Rows:
+    rows: Rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         for row in rows[top + 1 : bottom + 1] if left < len(rows[0]) else ():
             row[left] = rows[top][left]  # a cell that spans rows holds for each
-    return rows, filled[0].name
+    return rows
 
 
-def _text(value: Any) -> Any:
-    if isinstance(value, str):
-        return delimited.guarded(value)
-    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 1e15
-    return int(value) if is_whole else value
+def _table_of(rows: Rows, hints: Hints, is_percentage: Callable[[int, float], bool]) -> RawTable:
+    """Find the table in the sheet as text, and then take its cells as they are."""
+    lines = io.StringIO()
+    writer = csv.writer(lines, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    writer.writerows(map(_text, row) for row in rows)
+    body = delimited.find_body(Text(lines.getvalue().encode()), hints._replace(separator=","))
+    row_at = _rows_by_line(lines.getvalue())
+    kept = [row_at[number] for number, _ in records(body.text, ",")]
+    if len(rows[0]) == 1 and kept:  # to the reader of CSV, an empty cell is then no row
+        kept = list(range(row_at[body.text.first_line], kept[-1] + 1))
+    if not kept:
+        raise RoughSetsError("It has a header but no rows.")
+    strips, typed = [], {}
+    for position, declaration in enumerate(body.declarations):
+        cells = [rows[row][position] for row in kept]
+        if all(isinstance(cell, str) for cell in cells):
+            strips.append(Strip([arrow_texts(list(map(delimited.guarded, cells)))]))
+            continue
+        typed[position] = list(map(_typed, cells))
+        numbers = [cell for cell in cells if type(cell) in (int, float)]
+        if 2 * sum(is_percentage(position, number) for number in numbers) > len(numbers):
+            body.declarations[position] = declaration._replace(unit="share")
+    return body.table_of(Cells(strips, len(kept), lambda row: f"row {kept[row] + 1}"), typed=typed)
 
 
-def _check_size(data: bytes) -> None:
-    """Refuse before calamine makes room for every cell up to the farthest one."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_limit("bytes once unpacked", sum(entry.file_size for entry in archive.infolist()))
-        if "xl/workbook.xml" not in archive.namelist():
-            raise RoughSetsError("It is a zip archive but no xlsx workbook. Unpack or convert it.")
-        for name in archive.namelist():
-            if "worksheets/" not in name:
-                continue
-            height, width, tail = 0, 0, b""
-            with archive.open(name) as sheet:
-                while piece := sheet.read(2**22):
-                    cells = re.findall(rb"\sr=[\"']([A-Za-z]{1,9})([0-9]{1,18})", tail + piece)
-                    tail = piece[-40:]
-                    height = max(height, *map(int, {row for _, row in cells}), 0)
-                    width = max(width, *map(_column_number, {column for column, _ in cells}), 0)
-                    check_limit("cells in a sheet", height * width)
+def _rows_by_line(text: str) -> dict[int, int]:
+    """Return the row that starts on each line: a cell may hold line breaks."""
+    reader = csv.reader(io.StringIO(text, newline="\n"))
+    ends = [reader.line_num for _ in reader]
+    return {end + 1: row for row, end in enumerate([0, *ends])}
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))
+def _typed(cell: Any) -> Any:
+    if isinstance(cell, str):
+        return cell.strip(PADDING) or None
+    is_whole = isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15
+    return int(cell) if is_whole else cell
+
+
+def _text(cell: Any) -> str:
+    return delimited.guarded(cell) if isinstance(cell, str) else str(_typed(cell))
 
 
 def write(columns: list[Column], stream: IO[bytes]) -> None:
@@ -105,21 +138,27 @@ def write(columns: list[Column], stream: IO[bytes]) -> None:
             f"A sheet holds at most {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns."
             " Write CSV or Parquet."
         )
-    with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
+    packed = (
+        io.BytesIO()
+    )  # xlsxwriter has an error of its own for a full disk, and fails again later
+    with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         for position, column in enumerate(columns):
-            for row, value in enumerate(
-                [delimited.heading(column.name), *column.decoded().tolist()]
-            ):
+            values = [*column.domain.items(), None]
+            cells = [delimited.heading(column.name), *map(values.__getitem__, column.codes)]
+            is_share = column.domain.notation.unit == "share" and column.domain.is_numeric
+            style = book.add_format({"num_format": "0.0#%"}) if is_share else None
+            for row, value in enumerate(cells):
                 if _fits_a_number_cell(value):
-                    sheet.write_number(row, position, value)
-                elif value is not None and value == value:
+                    sheet.write_number(row, position, value, style)
+                elif value is not None:
                     if len(text := str(value)) > _MOST_CHARACTERS:
                         raise RoughSetsError(
                             f"{column.name[:40]!r} has a text too long for a cell."
                         )
                     sheet.write_string(row, position, text)
+    stream.write(packed.getvalue())
 
 
 def _fits_a_number_cell(value: object) -> bool:

@@ -3,7 +3,6 @@
 import math
 import numbers
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,7 +23,7 @@ from roughsets.reducts.kinds import settle_kind, start_of
 from roughsets.reducts.pruning import needed
 from roughsets.reducts.reduct import Reduct, ShortestReduct
 from roughsets.schema import Names, object_array
-from roughsets.tables import DecisionTable, InformationSystem
+from roughsets.tables import DecisionTable, InformationSystem, Step
 
 Costs = Mapping[str, float] | Sequence[float]
 
@@ -102,9 +101,9 @@ def all_reducts(
     kind, deadline = settle_kind(table, kind), deadline_after(time_limit)
     slices, names = _slices(table, kind, max_length), object_array(table.conditions)
     # Whoever picks one of all reducts may have picked the best.
-    redo = partial(shortest_reduct, kind=kind, time_limit=_SECONDS_TO_REDO)
+    step = Step.selecting(shortest_reduct, kind=kind, time_limit=_SECONDS_TO_REDO)
     return (
-        Reduct(attributes, table, redo, kind) for attributes in _before(deadline, slices, names)
+        Reduct(attributes, table, step, kind) for attributes in _before(deadline, slices, names)
     )
 
 
@@ -183,9 +182,9 @@ def shortest_reduct(
     first = greedy_reduct(start, positions)
     best = minimize(search, first, deadline, math.fsum(prices[core]), vary)
     whole = int if costs is None else float
-    redo = partial(shortest_reduct, costs=costs, time_limit=_SECONDS_TO_REDO, kind=kind)
+    step = Step.selecting(shortest_reduct, costs=costs, time_limit=_SECONDS_TO_REDO, kind=kind)
     names = table.names(best.elements)
-    return ShortestReduct(names, table, redo, kind, whole(best.cost), whole(best.lower_bound))
+    return ShortestReduct(names, table, step, kind, whole(best.cost), whole(best.lower_bound))
 
 
 def _prices(table: InformationSystem, costs: Costs | None) -> Array:

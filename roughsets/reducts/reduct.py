@@ -1,6 +1,6 @@
 """Selected attributes, as users get them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, overload
@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple, overload
 from roughsets._display import Rows, notebook_html, shown
 from roughsets.measures.sums import FIVE
 from roughsets.measures.uncertainty import Uncertainties, Uncertainty, measure_prefixes
-from roughsets.tables import DecisionTable, InformationSystem
+from roughsets.tables import DecisionTable, InformationSystem, Step
 
 
 class Steps(Uncertainties):
@@ -27,7 +27,11 @@ class Attributes(Sequence[str]):
     attributes: tuple[str, ...]
     table: InformationSystem = field(compare=False)
     #: Selects from another table in the same way, as a permutation test must.
-    redo: Callable[[Any], "Attributes"] = field(compare=False)
+    step: Step = field(compare=False)
+
+    def apply(self, table: InformationSystem) -> InformationSystem:
+        """Return the table with only these attributes."""
+        return table.select(self)
 
     def __len__(self) -> int:
         return len(self.attributes)

@@ -1,7 +1,6 @@
 """The core, and one reduct found quickly."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from roughsets.reducts.pruning import needed
 from roughsets.reducts.reduct import Reduct, ScannedReduct
 from roughsets.reducts.sampled import Repair, check_kind
 from roughsets.schema import Names, as_list
-from roughsets.tables import InformationSystem, Table, any_table
+from roughsets.tables import InformationSystem, Step, Table, any_table
 
 
 def core(table: InformationSystem | Table, kind: str | None = None) -> tuple[str, ...]:
@@ -91,11 +90,11 @@ def find_reduct(
     kept, barred, candidates = constrained(sample, required, forbidden)
     allowed = [*kept, *candidates.tolist()] if barred else []
     limits: dict[str, Any] = {"required": table.names(kept), "forbidden": table.names(barred)}
-    redo = partial(find_reduct, kind=kind, tolerance=tolerance, by=by, **limits)
+    step = Step.selecting(find_reduct, kind=kind, tolerance=tolerance, by=by, **limits)
     if sample is table:
         check_allowed(sample, barred, lambda: suffices(start.split(allowed)))
         chosen = greedy_reduct(start, candidates, suffices, by, kept)
-        return Reduct(table.names([*kept, *chosen]), sample, redo, kind)
+        return Reduct(table.names([*kept, *chosen]), sample, step, kind)
 
     repair = Repair(any_table(table, "find_reduct"), tolerance)
     check_allowed(
@@ -105,7 +104,7 @@ def find_reduct(
     chosen = greedy_reduct(start, candidates, suffices, by, kept) if can_suffice else []
     chosen = repair.extended([*kept, *chosen], candidates.tolist(), by)[len(kept) :]
     names = table.names([*kept, *repair.pruned(kept, chosen)])
-    return ScannedReduct(names, sample, redo, kind, tuple(repair.scans))
+    return ScannedReduct(names, sample, step, kind, tuple(repair.scans))
 
 
 def _sample(table: InformationSystem | Table) -> InformationSystem:

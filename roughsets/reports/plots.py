@@ -6,6 +6,7 @@ from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import MaxNLocator
 
 from roughsets.errors import RoughSetsError
@@ -22,8 +23,11 @@ from roughsets.reports.drawing import (
     legend,
     name_rows,
 )
+from roughsets.schema import as_number
 from roughsets.tables import Approximation, DecisionTable, decision_table
 
+#: What to add to the name on an axis, and the microseconds in one step of it.
+_AXES = {"number": ("", 1), "date": ("", 864e8), "duration": (" (hours)", 36e8)}
 _BARS = 40
 _LONG_LINES = 15
 _HATCHES = "", "////", "\\\\\\\\"
@@ -167,11 +171,12 @@ def plot_cuts(
     >>> ax = plot_cuts(table, {"x": [4.5]}, "x")
     """
     column = decision_table(table, "plot_cuts").column(attribute)
-    if attribute not in cuts or not column.domain.is_numeric:
+    if attribute not in cuts or not column.domain.quantity:
         raise RoughSetsError(
             f"plot_cuts needs numbers and cuts for {attribute!r}, as before discretizing."
         )
-    ax, values = axes(ax), column.decoded().astype(float)
+    ax, (unit, scale) = axes(ax), _AXES[column.domain.quantity]
+    values = np.append(column.domain.numbers / scale, np.nan)[column.codes]
     is_drawn = np.abs(values) < 1e300
     edges = _bar_edges(values[is_drawn])
     classes = Counter(table.classes).most_common()
@@ -186,11 +191,14 @@ def plot_cuts(
         style = {"facecolor": colour, "hatch": hatch, "edgecolor": "white", "linewidth": 0}
         bands.append(ax.stairs(heights, edges, baseline=below, fill=True, **style))
         below = heights
-    points = [cut for cut in cuts[attribute] if abs(cut) < 1e300]
+    points = [as_number(cut) / scale for cut in cuts[attribute] if abs(as_number(cut)) < 1e300]
     bottom = 0.94 if len(points) > _LONG_LINES else 0  # many would hide the bars
     ax.vlines(points, bottom, 1, transform=ax.get_xaxis_transform(), color="black", linewidth=0.8)
     legend(ax, bands, named, 4 if max(len(label(each)) for each in named) < 12 else 2)
-    ax.set_xlabel(label(attribute), parse_math=False)
+    ax.set_xlabel(label(attribute) + unit, parse_math=False)
+    if column.domain.quantity == "date":
+        ax.xaxis.set_major_locator(locator := AutoDateLocator(maxticks=7))
+        ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))
     ax.set(ylabel="objects", ylim=(0, 1.1 * max(below.max(), 1)))
     ax.yaxis.set_major_locator(MaxNLocator(4, integer=True))
     return ax

@@ -11,12 +11,14 @@ import numpy as np
 from roughsets._clock import now
 from roughsets._progress import progress
 from roughsets.errors import RoughSetsError, TimeLimitError, check_count, counted
-from roughsets.rules.conditions import compares_numbers
+from roughsets.rules.conditions import Bound
 from roughsets.rules.covering import Found, Limits, Target
 from roughsets.rules.index import Index
 from roughsets.rules.rule import Rule
 from roughsets.rules.rule_set import RuleSet
-from roughsets.rules.schema import Schema
+from roughsets.rules.sample import sample_of
+from roughsets.schema import Meaning, Schema
+from roughsets.tables import DecisionTable
 
 _MOST_RULES = 1_000_000
 
@@ -70,11 +72,23 @@ def collect(
             rules += _in_words(index, search, found)
     if is_missed.any():
         notes = [*notes, f"The limits leave {counted(int(is_missed.sum()), 'object')} uncovered."]
+    schema = _schema_for(rules, table)
+    sample = sample_of(table, schema, [name for name in schema if name != table.decision])
+    rules = [replace(rule, sample=sample) for rule in rules]
+    return RuleSet(rules, schema, table.decision, table.classes, method, notes, table)
+
+
+def _schema_for(rules: list[Rule], table: DecisionTable) -> Schema:
+    """Describe the decision, and the attributes that the rules use."""
     asked = [item for rule in rules for item in rule.conditions.items()]
-    as_numbers = {name for name, condition in asked if compares_numbers(condition)}
-    schema = Schema.of(table, sorted({name for name, _ in asked}, key=table.position), as_numbers)
-    sample = schema.sample(table)
-    return RuleSet((replace(rule, sample=sample) for rule in rules), schema, method, notes, table)
+    used = sorted({name for name, _ in asked}, key=table.position)
+    meanings = {name: Meaning.of(table.column(name)) for name in (*used, table.decision)}
+    for name, condition in asked:
+        if isinstance(condition, Bound) and not condition.order:  # 2.9 is not at least 3
+            meanings[name] = meanings[name]._replace(kind="continuous", values=())
+        elif isinstance(condition, Bound) and table.column(name).domain.uncut:
+            meanings[name] = Meaning("symbolic", values=condition.order)
+    return Schema(meanings, table.conditions)
 
 
 def _in_words(index: Index, search: Search, found: list[Found]) -> Iterator[Rule]:

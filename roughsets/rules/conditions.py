@@ -1,16 +1,16 @@
 """What a rule asks of one attribute: a value (None for missing), an `Interval` or a `Bound`."""
 
-import math
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
-from roughsets.schema import Domain
+from roughsets.schema import Domain, as_number, spelled
 
 
 @dataclass(frozen=True)
 class Interval:
-    """The numbers over `low`, up to and including `high`. None leaves that end unbounded.
+    """The numbers or times over `low`, up to and including `high`. None leaves an end unbounded.
 
     Examples
     --------
@@ -18,15 +18,14 @@ class Interval:
     (True, False)
     """
 
-    low: float | None
-    high: float | None
+    low: Any
+    high: Any
 
-    def __contains__(self, number: float | None) -> bool:
-        if number is None or math.isnan(number):
+    def __contains__(self, value: Any) -> bool:
+        if value is None or value != value:
             return False
-        return (self.low is None or number > self.low) and (
-            self.high is None or number <= self.high
-        )
+        number, low, high = map(as_number, (value, self.low, self.high))
+        return (low is None or number > low) and (high is None or number <= high)
 
 
 @dataclass(frozen=True)
@@ -50,11 +49,6 @@ class Bound:
         return self.order[place:] if self.upward else self.order[: place + 1]
 
 
-def compares_numbers(condition: Any) -> bool:
-    """Say whether a condition needs its attribute's values as numbers."""
-    return isinstance(condition, Interval) or (isinstance(condition, Bound) and not condition.order)
-
-
 def described(name: str, condition: Any) -> str:
     """Spell a condition in the table's own words."""
     match condition:
@@ -63,33 +57,37 @@ def described(name: str, condition: Any) -> str:
         case Interval(None, None):
             return f"{name} is known"
         case Interval(None, high):
-            return f"{name} <= {high:.15g}"
+            return f"{name} <= {spelled(high)}"
         case Interval(low, None):
-            return f"{name} > {low:.15g}"
+            return f"{name} > {spelled(low)}"
         case Interval(low, high):
-            return f"{low:.15g} < {name} <= {high:.15g}"
+            return f"{spelled(low)} < {name} <= {spelled(high)}"
         case Bound(value, upward):
-            return f"{name} {'>=' if upward else '<='} {value}"
-    return f"{name} = {condition}"
+            return f"{name} {'>=' if upward else '<='} {_in_words(value)}"
+    return f"{name} = {_in_words(condition)}"
+
+
+def _in_words(value: Any) -> str:
+    return spelled(value) if isinstance(value, timedelta) else str(value)
 
 
 def code_range(condition: Any, domain: Domain) -> tuple[int, int]:
     """Return the first and the last code that meet a condition, in a domain of the right order."""
     values, last = domain.values, len(domain.values) - 1
+
+    def place(bisect: Any, end: Any) -> int:
+        # As Python numbers, whole numbers past 2^53 compare exactly with floats.
+        return int(bisect(values, as_number(end), key=as_number))
+
     match condition:
         case Interval(low, high):
-            # As Python numbers, whole numbers past 2^53 compare exactly with floats.
-            first = 0 if low is None else bisect_right(values, low, key=_plain)
-            return first, last if high is None else bisect_right(values, high, key=_plain) - 1
+            first = 0 if low is None else place(bisect_right, low)
+            return first, last if high is None else place(bisect_right, high) - 1
         case Bound(value, True, ()):
-            return bisect_left(values, value, key=_plain), last
+            return place(bisect_left, value), last
         case Bound(value, False, ()):
-            return 0, bisect_right(values, value, key=_plain) - 1
+            return 0, place(bisect_right, value) - 1
         case Bound(value, upward, order):
             return (order.index(value), last) if upward else (0, order.index(value))
     code = domain.code_of(condition)
     return (1, 0) if code is None else (code, code)
-
-
-def _plain(number: Any) -> Any:
-    return number.item() if hasattr(number, "item") else number

@@ -52,7 +52,7 @@ def domlem(
         def condition(attribute: int, low: int, high: int) -> Any:
             domain, upward = index.domains[attribute], bool(toward[attribute] > 0)
             value = domain.values.item(low if upward else high)
-            order = () if domain.is_numeric else tuple(domain.values.tolist())
+            order = () if domain.quantity else tuple(domain.values.tolist())
             return Bound(value, upward, order) if toward[attribute] else value
 
         return Search(Bound(classes[union.code], union.upward, classes), target, steps(), condition)

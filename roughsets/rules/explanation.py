@@ -10,7 +10,7 @@ from roughsets._compiled import Array
 from roughsets._display import jsonable, shown
 from roughsets.errors import counted
 from roughsets.rules.rule import Rule
-from roughsets.rules.schema import Sample
+from roughsets.rules.sample import Sample
 from roughsets.rules.voting import PARTIAL
 from roughsets.schema import object_array
 

@@ -35,7 +35,9 @@ class Index:
         #: The highest code that is not missing.
         self.last = np.array([len(domain.values) - 1 for domain in self.domains], np.int64)
         self.is_cut = np.array([domain.cuts is not None for domain in self.domains], np.bool_)
-        self.is_ranged = self.is_cut | np.array([d.continuous for d in self.domains], np.bool_)
+        self.is_ranged = self.is_cut | np.array(
+            [d.level != "symbolic" for d in self.domains], np.bool_
+        )
         depths = np.frexp(np.maximum(self.arities - 1, 0))[1]
         self.starts = np.append(0, depths.cumsum())
         self.everyone = to_bits(np.ones(len(table), np.bool_))
@@ -78,14 +80,16 @@ class Index:
         domain = self.domains[attribute]
         if low == len(domain.values):
             return None
-        if not self.is_ranged[attribute]:
+        if not self.is_ranged[attribute] or (domain.is_scale and low == high):
             return domain.values.item(low)
 
-        def cut_under(code: int) -> float | None:
+        def cut_under(code: int) -> Any:
             if code in (0, len(domain.values)):
                 return None
             if domain.cuts is not None:
                 return domain.cuts[code - 1]
+            if domain.is_scale or not domain.is_numeric:
+                return domain.cut_under(code)
             under, over = domain.values.item(code - 1), domain.values.item(code)
             halfway = midpoint(under, over)
             shorter = (float(f"{halfway:.{digits}g}") for digits in range(_FEWEST_DIGITS, 15))

@@ -14,7 +14,7 @@ from roughsets.rules.covering import Found, Target, cover
 from roughsets.rules.index import Index
 from roughsets.rules.minimal import minimal_rules
 from roughsets.rules.rule_set import RuleSet
-from roughsets.schema import Names
+from roughsets.schema import Matrix, Names
 from roughsets.tables import DecisionTable, decision_table
 
 _GROWERS: dict[str, Any] = {"blocks": blocks.grower, "lem2": lem2.grower, "modlem": modlem.grower}
@@ -72,6 +72,7 @@ def induce_rules(
             table.positions(table.names(positions))
         except RoughSetsError as error:
             raise RoughSetsError(f"{error} The method 'modlem' takes them as they are.") from None
+    table = _without_unused_steps(table)
     index, classes = Index(table, positions), table.class_blocks
     search: Callable[[Target], Iterator[Found | int]]
     if method == "all":
@@ -100,3 +101,12 @@ def induce_rules(
             " class. Rules of the kinds 'possible' and 'majority' do."
         )
     return collect(index, searches(), f"{kind} {method}", notes, deadline)
+
+
+def _without_unused_steps(table: DecisionTable) -> DecisionTable:
+    """Drop the steps of scales that `take` has left with no row: no rule could speak of them."""
+    columns, everyone = table.parts.conditions.columns, np.arange(len(table))
+    if table.universe.input_rows is None or not any(each.domain.is_scale for each in columns()):
+        return table
+    kept = [each.take(everyone) if each.domain.is_scale else each for each in columns()]
+    return table.from_parts(table.parts._replace(conditions=Matrix.of(kept, len(table))))

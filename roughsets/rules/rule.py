@@ -11,7 +11,7 @@ from roughsets._display import Part, shown
 from roughsets.associations.interest import Association
 from roughsets.errors import RoughSetsError
 from roughsets.rules.conditions import Bound, code_range, described
-from roughsets.rules.schema import Sample
+from roughsets.rules.sample import Sample
 from roughsets.tables import DecisionTable, ObjectSet
 
 

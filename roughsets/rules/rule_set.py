@@ -1,5 +1,6 @@
 """A set of rules, as users get it."""
 
+import copy
 import csv
 import io
 import math
@@ -22,10 +23,19 @@ from roughsets.io.delimited import guarded
 from roughsets.rules import saving
 from roughsets.rules.explanation import Explanation, explanations
 from roughsets.rules.rule import Rule
-from roughsets.rules.schema import Schema
+from roughsets.rules.sample import Sample, sample_of
 from roughsets.rules.sql import case_expression
 from roughsets.rules.voting import count_votes
-from roughsets.schema import Column, Domain, object_array
+from roughsets.schema import (
+    Cells,
+    Column,
+    Domain,
+    Schema,
+    Source,
+    find_column,
+    list_of,
+    object_array,
+)
 from roughsets.tables import DecisionTable, decision_table
 
 SORT_KEYS = ("objects", "length", *MEASURES)
@@ -55,20 +65,38 @@ class RuleSet(Rows[Rule]):
         self,
         rules: Iterable[Rule],
         schema: Schema,
+        decision: str,
+        class_sizes: dict[Any, int],
         method: str,
         notes: Iterable[str] = (),
         table: DecisionTable | None = None,
     ) -> None:
         super().__init__(rules)
-        self.schema, self.method, self.notes, self.table = schema, method, tuple(notes), table
+        #: What the decision and the rules' attributes mean. New rows are read by it.
+        self.schema = schema
+        self.decision, self.class_sizes = decision, class_sizes
+        self.method, self.notes, self.table = method, tuple(notes), table
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The attributes that new rows must have."""
+        return tuple(name for name in self.schema if name != self.decision)
+
+    def sample(self, data: Any) -> Sample:
+        """Read new rows by the schema, unless that has been done."""
+        if isinstance(data, Sample):
+            return data
+        return sample_of(data, self.schema, self.attributes).warned()
 
     @property
     def classes(self) -> tuple[Any, ...]:
         """The decision's values, in the order of the columns of `predict_proba`."""
-        return tuple(self.schema.classes)
+        return tuple(self.class_sizes)
 
     def _with(self, rules: Iterable[Rule]) -> Self:
-        return type(self)(rules, self.schema, self.method, self.notes, self.table)
+        other = copy.copy(self)
+        other._items = tuple(rules)
+        return other
 
     def sort(self, by: str = "support", *, descending: bool = True) -> Self:
         """Return the rules sorted by a measure, "objects" or "length"; nan comes last."""
@@ -101,12 +129,14 @@ class RuleSet(Rows[Rule]):
     def measured_on(self, table: DecisionTable) -> Self:
         """Return the same rules with another table's counts, and so its measures and votes."""
         table = decision_table(table, "measured_on")
-        sample, rules = self.schema.sample(table), []
+        sample, rules = self.sample(table), []
         for rule in self:
             covered, right = replace(rule, sample=sample).covered.mask, rule.is_right(table)
             f00, f01, f10, f11 = np.bincount(2 * covered + right, minlength=4).tolist()
             rules.append(replace(rule, f11=f11, f10=f10, f01=f01, f00=f00, sample=sample))
-        return type(self)(rules, self.schema, self.method, sample.notes, table)
+        measured = self._with(rules)
+        measured.notes, measured.table = sample.notes, table
+        return measured
 
     def find_simpson(self) -> Reversals:
         """Find the rules whose effect turns round within the strata of an attribute they omit.
@@ -138,36 +168,63 @@ class RuleSet(Rows[Rule]):
 
         Each rule that a row meets votes with its number of objects. Where none does, rules
         that fail on up to three conditions, and not on all, vote at a sixteenth for each. An
-        unseen value meets no condition. Columns are matched by name, and in an array by place.
+        unseen value meets no condition. `data` is a table, a frame, a dict of columns or a file's
+        path, matched by name; or an array, matched by place. Its cells are read by `schema`.
         Costs a few steps for each row and condition, on all cores.
         """
-        votes, _ = count_votes(self, self.classes, self.schema.sample(data))
-        sizes = np.array(list(self.schema.classes.values()))
-        scores = votes + sizes / sizes.sum()
-        shares: Array = scores / scores.sum(axis=1, keepdims=True)
-        return shares
+        sizes = np.array(list(self.class_sizes.values()))
 
-    def _winners(self, votes: Array) -> Array:
-        by_size = np.argsort([-size for size in self.schema.classes.values()], kind="stable")
+        def shares(votes: Array) -> Array:
+            scores = votes + sizes / sizes.sum()
+            scaled: Array = scores / scores.sum(axis=1, keepdims=True)
+            return scaled
+
+        return count_votes(self, self.classes, self.sample(data), shares)[0]
+
+    def winners(self, sample: Sample) -> tuple[Array, Array]:
+        """Return the place of each row's class, and flags for rows that no rule matches in full."""
+        by_size = np.argsort([-size for size in self.class_sizes.values()], kind="stable")
+        return count_votes(
+            self, self.classes, sample, lambda votes: by_size[votes[:, by_size].argmax(axis=1)]
+        )
+
+    def _classes_at(self, places: Array) -> Array:
         is_numeric = set(map(type, self.classes)) in ({int}, {float}, {bool})
-        classes = np.array(self.classes) if is_numeric else object_array(self.classes)
-        winners: Array = classes[by_size][votes[:, by_size].argmax(axis=1)]
-        return winners
+        classes: Array = (np.array(self.classes) if is_numeric else object_array(self.classes))[
+            places
+        ]
+        return classes
 
     def predict(self, data: Any) -> Array:
         """Return each row's class by the votes of `predict_proba`. Ties go to the larger class."""
-        return self._winners(count_votes(self, self.classes, self.schema.sample(data))[0])
+        return self._classes_at(self.winners(self.sample(data))[0])
 
     def explain(self, data: Any) -> list[Explanation]:
         """Return for each row its class and the rules that voted, the weightiest first."""
-        sample = self.schema.sample(data)
-        votes, unmatched = count_votes(self, self.classes, sample)
+        sample = self.sample(data)
+        places, unmatched = self.winners(sample)
         voters = self.filter(objects=1).sort("objects")
-        return list(explanations(voters, sample, self._winners(votes), unmatched))
+        return list(explanations(voters, sample, self._classes_at(places), unmatched))
+
+    def accuracy(self, predictions: Array, source: Source, decision: str | None) -> float | None:
+        """Return the share of right predictions among the rows with a decision, if any has one."""
+        known = {column.name: column for column in source.columns}
+        if decision is None and self.decision.casefold() not in map(str.casefold, known):
+            return None
+        meaning = self.schema[self.decision]
+        cells = Cells(
+            known[find_column(decision or self.decision, known)], source, meaning.notation.marks
+        )
+        truth = meaning.match(cells, cells.shown_decimal() or meaning.notation.decimal or ".")[
+            0
+        ].codes
+        has_one = truth != len(self.classes)
+        is_right = object_array([*self.classes, None, None])[truth] == predictions
+        return float(is_right[has_one].mean()) if has_one.any() else None
 
     def to_sql(self, table: str | None = None) -> str:
         """Return one CASE expression that predicts as `predict` does, on the columns of `table`."""
-        return case_expression(self, self.schema, table)
+        return case_expression(self, self.schema, self.class_sizes, table)
 
     def _record(self, item: Rule) -> dict[str, Any]:
         return {
@@ -190,7 +247,11 @@ class RuleSet(Rows[Rule]):
     def to_dict(self) -> dict[str, Any]:
         """Return what `save` writes, with each rule's measures beside its counts."""
         about = {"format": saving.FORMAT, "version": saving.VERSION, "method": self.method}
-        saved = {**about, **saving.to_json(self, self.schema), "notes": list(self.notes)}
+        saved = {
+            **about,
+            **saving.to_json(self, self.schema, self.decision, self.class_sizes),
+            "notes": list(self.notes),
+        }
         for written, rule in zip(saved["rules"], self, strict=True):
             written |= {**rule.to_dict(), "below_base_rate": rule.below_base_rate}
         return saved
@@ -204,14 +265,18 @@ class RuleSet(Rows[Rule]):
         """Read what `save` wrote."""
 
         def build(saved: dict[str, Any]) -> "RuleSet":
-            return cls(*saving.from_json(saved), str(saved["method"]), map(str, saved["notes"]))
+            return cls(*saving.from_json(saved), str(saved["method"]), list_of(saved["notes"], str))
 
         return load_json(path, saving.FORMAT, saving.VERSION, build)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, RuleSet):
             return NotImplemented
-        return (self.schema, list(self)) == (other.schema, list(other))
+        return (self.schema, self.class_sizes, list(self)) == (
+            other.schema,
+            other.class_sizes,
+            list(other),
+        )
 
     def __hash__(self) -> int:
         return hash(tuple(self))

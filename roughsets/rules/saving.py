@@ -7,19 +7,28 @@ from roughsets._display import jsonable
 from roughsets.errors import RoughSetsError
 from roughsets.rules.conditions import Bound, Interval
 from roughsets.rules.rule import Rule
-from roughsets.rules.schema import Schema
+from roughsets.schema import (
+    Meaning,
+    Notation,
+    Schema,
+    expected,
+    list_of,
+    schema_from_json,
+    schema_to_json,
+    value_from_json,
+)
 
-FORMAT, VERSION = "roughsets.rules", 1
+FORMAT, VERSION = "roughsets.rules", 2
 
 
-def to_json(rules: Iterable[Rule], schema: Schema) -> dict[str, Any]:
+def to_json(
+    rules: Iterable[Rule], schema: Schema, decision: str, class_sizes: dict[Any, int]
+) -> dict[str, Any]:
     """Return the schema and the rules, in JSON's own types."""
     return {
-        "decision": schema.decision,
-        "classes": jsonable(list(schema.classes.items())),
-        "attributes": jsonable(schema.attributes),
-        "columns": list(schema.columns),
-        "missing": jsonable(schema.missing),
+        "decision": decision,
+        "classes": jsonable(list(class_sizes.items())),
+        "schema": schema_to_json(schema),
         "rules": [
             {
                 "text": repr(rule),
@@ -32,29 +41,49 @@ def to_json(rules: Iterable[Rule], schema: Schema) -> dict[str, Any]:
     }
 
 
-def from_json(saved: dict[str, Any]) -> tuple[list[Rule], Schema]:
+def from_json(saved: dict[str, Any]) -> tuple[list[Rule], Schema, str, dict[Any, int]]:
     """Undo `to_json`, and raise where the parts do not fit."""
-    attributes = {
-        name: None if values is None else tuple(values)
-        for name, values in dict(saved["attributes"]).items()
-    }
-    classes = {decision: _count(size) for decision, size in saved["classes"]}
-    columns, missing = tuple(map(str, saved["columns"])), tuple(saved["missing"])
-    schema = Schema(str(saved["decision"]), classes, attributes, columns, missing)
-    if not sum(classes.values()):
+    schema = schema_from_json(saved["schema"]) if saved["version"] > 1 else _of_version_1(saved)
+    outcome = expected(saved["decision"], str)
+    sizes = [_count(size) for _, size in saved["classes"]]
+    class_sizes = dict(zip(schema[outcome].values, sizes, strict=True))
+    if not sum(sizes):
         raise RoughSetsError("It lists no objects under 'classes'.")
     rules = []
-    for number, each in enumerate(saved["rules"], 1):
-        conditions = {
-            name: _read(condition, attributes[name])
-            for name, condition in dict(each["conditions"]).items()
-        }
+    for number, each in enumerate(list_of(saved["rules"], dict), 1):
+        written = expected(each["conditions"], dict)
+        if outcome in written:
+            raise RoughSetsError(f"Rule {number} has a condition on the decision.")
+        conditions = {name: _read(condition, schema[name]) for name, condition in written.items()}
         f11, f10, f01, f00 = map(_count, each["counts"])
-        decision = _read(each["decision"], tuple(classes))
-        if decision is None or isinstance(decision, Interval):
+        decision = _read(each["decision"], schema[outcome]._replace(kind="symbolic"))
+        if decision is None:
             raise RoughSetsError(f"Rule {number} has no decision.")
-        rules.append(Rule(f11, f10, f01, f00, conditions, decision, schema.decision))
-    return rules, schema
+        rules.append(Rule(f11, f10, f01, f00, conditions, decision, outcome))
+    return rules, schema, outcome, class_sizes
+
+
+def _of_version_1(saved: dict[str, Any]) -> Schema:
+    """Make the schema by which version 1 predicted. It kept only the values of symbols.
+
+    Over two numbers were a scale, on which a number beyond an end counted as that end, and one
+    between two steps as unseen.
+    """
+    notation = Notation(marks=list_of(saved["missing"], str | int | float))
+
+    def meaning(written: Any, may_be_scale: bool = True) -> Meaning:
+        if written is None:
+            return Meaning("continuous", "number", notation=notation)
+        values = list_of(written, str | int | float)
+        if not (values and set(map(type, values)) <= {int, float}):
+            return Meaning("symbolic", None, values, notation)
+        if may_be_scale and len(values) > 2:
+            return Meaning("scale", "number", values, notation, fills_gaps=False)
+        return Meaning("symbolic", "number", values, notation)
+
+    meanings = {name: meaning(each) for name, each in expected(saved["attributes"], dict).items()}
+    meanings[saved["decision"]] = meaning([value for value, _ in saved["classes"]], False)
+    return Schema(meanings, list_of(saved["columns"], str))
 
 
 def _count(count: Any) -> int:
@@ -72,22 +101,25 @@ def _written(condition: Any) -> Any:
     return jsonable(condition)
 
 
-def _read(written: Any, values: tuple[Any, ...] | None) -> Any:
-    """Return a condition on an attribute with these `values`, or on a number."""
+def _read(written: Any, meaning: Meaning) -> Any:
+    """Return a condition on an attribute that has this meaning."""
+    is_measured = meaning.kind == "continuous"
 
-    def checked(value: Any) -> Any:
-        if values is None and value in ("inf", "-inf"):
-            return float(value)
-        is_number = isinstance(value, int | float) and value == value
-        if not (is_number if values is None else value in values):
-            raise RoughSetsError(f"A rule names {value!r}, which is no value of its attribute.")
+    def value_of(each: Any) -> Any:
+        value = value_from_json(each, meaning.quantity)
+        if not (is_measured or value in meaning.values):
+            raise RoughSetsError(f"A rule names {each!r}, which is no value of its attribute.")
         return value
 
     match written:
         case None:
             return None
-        case {"over": low, "up_to": high} if values is None:
-            return Interval(*(None if end is None else checked(end) for end in (low, high)))
+        case {"over": low, "up_to": high} if meaning.kind in ("continuous", "scale"):
+            ends = (
+                end if end is None else value_from_json(end, meaning.quantity)
+                for end in (low, high)
+            )
+            return Interval(*ends)
         case {"at_least": value} | {"at_most": value}:
-            return Bound(checked(value), "at_least" in written, values or ())
-    return checked(written)
+            return Bound(value_of(value), "at_least" in written, meaning.values)
+    return value_of(written)

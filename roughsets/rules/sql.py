@@ -1,5 +1,6 @@
 """A rule set as one SQL expression that votes as `voting` does."""
 
+import datetime
 import math
 import re
 from collections.abc import Sequence
@@ -9,24 +10,31 @@ from typing import Any
 
 from roughsets.rules.conditions import Bound, Interval
 from roughsets.rules.rule import Rule
-from roughsets.rules.schema import Schema, folded, scale_ends
 from roughsets.rules.voting import Ballot, ballots
-from roughsets.schema import CASE_MATTERS, numbers_among
+from roughsets.schema import (
+    MISSING_MARKS,
+    Meaning,
+    Schema,
+    case_matters,
+    folded,
+    free_name,
+    numbers_among,
+)
 
 _MOST_IN_A_ROW = 50  # engines limit the depth of an expression, and the length of a UNION
 
 
-def case_expression(rules: Sequence[Rule], schema: Schema, table: str | None) -> str:
+def case_expression(
+    rules: Sequence[Rule], schema: Schema, class_sizes: dict[Any, int], table: str | None
+) -> str:
     """Return a CASE on the best score, whose last digit in base k names one of the k classes."""
-    ranked = sorted(schema.classes, key=lambda decision: -schema.classes[decision])[::-1]
-    base, alias = len(ranked), "score"
-    while alias in (name.lower() for name in schema.attributes):
-        alias += "_"
+    ranked = sorted(class_sizes, key=lambda decision: -class_sizes[decision])[::-1]
+    base, alias = len(ranked), free_name("score", [name.lower() for name in schema])
     prefix = "" if table is None else f"{_identifier(table)}."
 
     @cache
     def test(name: str, condition: Any) -> str:
-        return _test(prefix + _identifier(name), condition, schema.attributes[name], schema)
+        return _test(prefix + _identifier(name), condition, schema[name])
 
     stages = []
     for partial in (False, True):
@@ -62,42 +70,56 @@ def _term(ballot: Ballot, tests: Sequence[str]) -> str:
     return f"CASE {failed} {weights} ELSE 0 END"
 
 
-def _test(column: str, condition: Any, values: Sequence[Any] | None, schema: Schema) -> str:
-    """Spell a condition on an attribute with these `values`, or on a measurement."""
-    numbers = numbers_among(schema.marks)
-    is_numeric = set(map(type, values or ())) <= {int, float}
-    marks = ", ".join(map(_literal, numbers if is_numeric else map(str, schema.marks)))
-    compared = column if is_numeric else f"CAST({column} AS VARCHAR)"
-    ends = list(scale_ends(values or ()) or ())
+def _test(column: str, condition: Any, meaning: Meaning) -> str:
+    """Spell a condition on an attribute that has this meaning."""
+    gaps = [*MISSING_MARKS, *map(str, meaning.notation.marks)]
+    marks = ", ".join(map(_literal, numbers_among(gaps) if meaning.quantity else gaps))
+    if meaning.quantity in ("date", "duration"):
+        marks = ""
+    compared = column if meaning.quantity else f"CAST({column} AS VARCHAR)"
     match condition:
         case None:
             return (
                 f"({column} IS NULL OR {compared} IN ({marks}))" if marks else f"{column} IS NULL"
             )
         case Interval(low, high):
-            signs = [(">", low), ("<=", high)]
-            tests = [f"{column} {sign} {_literal(end)}" for sign, end in signs if end is not None]
+            limits = [(">", low), ("<=", high)]
         case Bound(value, upward, ()):
-            tests = [f"{column} {'>=' if upward else '<='} {_literal(value)}"]
+            limits = [(">=" if upward else "<=", value)]
         case Bound():
-            either = (_test(column, each, values, schema) for each in condition.members)
-            return f"({' OR '.join(either)})"
-        case _ if not is_numeric:
-            return _has_text(compared, condition, values or ())
-        case _ if condition in ends:
-            tests = [f"{column} {'<=' if condition == ends[0] else '>='} {_literal(condition)}"]
+            return f"({' OR '.join(_test(column, each, meaning) for each in condition.members)})"
+        case _ if not meaning.quantity:
+            return _has_text(compared, condition, meaning)
         case _:
-            return f"{column} = {_literal(condition)}"
+            limits = _counting_as(condition, meaning)
+    tests = [f"{column} {sign} {_limit(sign, end)}" for sign, end in limits if end is not None]
     tests += [f"{column} NOT IN ({marks})"] if marks else []
     return " AND ".join(tests) or f"{column} IS NOT NULL"
 
 
-def _has_text(text: str, value: Any, values: Sequence[Any]) -> str:
+def _counting_as(value: Any, meaning: Meaning) -> list[tuple[str, Any]]:
+    """Return the limits of the numbers or times that count as one value."""
+    if meaning.kind == "scale" and meaning.fills_gaps:
+        steps, place = [None, *meaning.steps(), None], meaning.values.index(value)
+        return [(">", steps[place]), ("<=", steps[place + 1])]
+    if meaning.kind == "scale" and value in (min(meaning.values), max(meaning.values)):
+        return [("<=" if value == min(meaning.values) else ">=", value)]
+    return [(">=", value), ("<=", value)] if meaning.quantity == "date" else [("=", value)]
+
+
+def _limit(sign: str, end: Any) -> str:
+    """Spell a date so that it compares rightly even with text, in which SQLite holds dates."""
+    if isinstance(end, datetime.date) and sign != ">=":
+        return _literal(datetime.datetime.fromisoformat(str(end)).isoformat(" ", "microseconds"))
+    return _literal(end)
+
+
+def _has_text(text: str, value: Any, meaning: Meaning) -> str:
     """Match any spelling of a value, unless the table held two of them as different values."""
     key = folded(value)
-    if sum(folded(each) == key for each in values) > 1 or re.fullmatch(
-        CASE_MATTERS, str(value), re.I
-    ):
+    has_twin = sum(folded(each) == key for each in meaning.values) > 1
+    keeps_case = meaning.notation.keeps_case and isinstance(key, str)
+    if has_twin or keeps_case or case_matters(str(value)):
         return f"{text} = {_literal(str(value))}"
     spellings = [str(value).strip(), str(key)]
     spellings += [f"{key} 00:00:00"] * bool(re.fullmatch(r"\d{4}-\d\d-\d\d", str(key)))
@@ -110,6 +132,8 @@ def _has_text(text: str, value: Any, values: Sequence[Any]) -> str:
 def _literal(value: Any) -> str:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
+    if isinstance(value, datetime.timedelta):
+        return f"INTERVAL '{value.total_seconds():f} seconds'"
     if isinstance(value, float):  # with an exponent it is read as a float, never as a decimal
         text = repr(value) if math.isfinite(value) else "-9e999" if value < 0 else "9e999"
         return text if "e" in text else f"{text}e0"

@@ -1,6 +1,7 @@
 """How rules vote. Weights are whole numbers, so that SQL can reach the very same decisions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,11 +10,12 @@ from roughsets._compiled import Array, in_parallel
 from roughsets.rules import _kernels
 from roughsets.rules.conditions import Bound, code_range
 from roughsets.rules.rule import Rule
-from roughsets.rules.schema import Sample
+from roughsets.rules.sample import Sample
 
 #: What a rule's objects count for, when a row fails one of its conditions, two or three.
 PARTIAL = (256, 16, 1)
 _UNION = 1024
+_VOTES_AT_A_TIME, _FEWEST_ROWS = 2**18, 256
 
 
 class Ballot(NamedTuple):
@@ -40,20 +42,42 @@ def ballots(rules: Iterable[Rule], *, partial: bool) -> Iterator[Ballot]:
 
 
 def count_votes(
-    rules: Sequence[Rule], classes: Sequence[Any], sample: Sample
+    rules: Sequence[Rule], classes: Sequence[Any], sample: Sample, use: Callable[[Array], Array]
 ) -> tuple[Array, Array]:
-    """Return the votes by row and class, and flags for the rows that no rule matches in full."""
+    """Return what `use` makes of the votes, and flags for the rows that no rule matches in full.
+
+    `use` gets the votes of some rows at a time, by row and class, so they are never all in memory.
+    """
     columns = [column.codes for column in sample.columns.values()]
-    codes = np.array(columns) if columns else np.empty((0, sample.universe.size), np.uint8)
-    votes = _tally(list(ballots(rules, partial=False)), classes, sample, codes)
-    unmatched: Any = ~votes.any(axis=0)
-    if unmatched.any():
-        cast = list(ballots(rules, partial=True))
-        votes[:, unmatched] = _tally(cast, classes, sample, codes.compress(unmatched, axis=1))
-    return votes.T, unmatched
+    n_rows, step = sample.universe.size, max(_FEWEST_ROWS, _VOTES_AT_A_TIME // len(classes))
+    kind = np.result_type(np.uint8, *{each.dtype for each in columns})
+    counter = cache(
+        lambda partial: _counter(list(ballots(rules, partial=partial)), classes, sample)
+    )
+    unmatched = np.empty(n_rows, np.bool_)
+    no_rows = use(np.zeros((0, len(classes)), np.int64))
+    results = np.empty((n_rows, *no_rows.shape[1:]), no_rows.dtype)
+
+    def of_rows(part: slice) -> None:
+        for start in range(part.start, part.stop, step):
+            rows = slice(start, min(start + step, part.stop))
+            codes = np.array([each[rows] for each in columns], kind).reshape(
+                len(columns), rows.stop - start
+            )
+            votes = counter(False)(codes)
+            unmatched[rows] = has_none = ~votes.any(axis=0)
+            if has_none.any():
+                votes[:, has_none] = counter(True)(codes.compress(has_none, axis=1))
+            results[rows] = use(votes.T)
+
+    in_parallel(of_rows, n_rows, len(rules) + len(classes))
+    return results, unmatched
 
 
-def _tally(cast: Sequence[Ballot], classes: Sequence[Any], sample: Sample, codes: Array) -> Array:
+def _counter(
+    cast: Sequence[Ballot], classes: Sequence[Any], sample: Sample
+) -> Callable[[Array], Array]:
+    """Return a function from codes, by attribute and row, to votes by class and row."""
     place_of = {name: place for place, name in enumerate(sample.columns)}
     class_of = {decision: code for code, decision in enumerate(classes)}
     conditions = np.array(
@@ -71,10 +95,9 @@ def _tally(cast: Sequence[Ballot], classes: Sequence[Any], sample: Sample, codes
     for row, ballot in zip(weights, cast, strict=True):
         row[: len(ballot.weights)] = ballot.weights
 
-    def of_rows(part: slice) -> Array:
-        these = np.ascontiguousarray(codes[:, part])
-        votes = np.zeros((len(classes), these.shape[1]), np.int64)
-        _kernels.add_votes(these, conditions, starts, chosen, weights, votes)
+    def count(codes: Array) -> Array:
+        votes = np.zeros((len(classes), codes.shape[1]), np.int64)
+        _kernels.add_votes(codes, conditions, starts, chosen, weights, votes)
         return votes
 
-    return np.hstack(in_parallel(of_rows, codes.shape[1], len(cast)))
+    return count

@@ -1,55 +1,79 @@
 """What each column means: one set of typing rules for files, frames, arrays and engines."""
 
-from roughsets.schema.columns import (
-    CASE_MATTERS,
-    MISSING_MARKS,
-    Column,
-    Declared,
-    encode,
-    encode_distinct,
+from roughsets.schema.cells import ISO, MISSING_MARKS, USUAL_MARKS, Cells
+from roughsets.schema.columns import Column, Declared
+from roughsets.schema.domain import PLAIN, Domain, Level, Notation, code_type, object_array
+from roughsets.schema.encoding import encode, encode_distinct
+from roughsets.schema.frames import encode_frame, encode_values
+from roughsets.schema.guesses import Extent, check_decision
+from roughsets.schema.matrices import Matrix, as_matrix, encode_matrix
+from roughsets.schema.meaning import Meaning
+from roughsets.schema.numerals import numbers_among, parse_number, parse_numbers, respellings
+from roughsets.schema.options import (
+    Names,
+    TableOptions,
+    as_list,
+    checked,
+    find_column,
+    free_name,
+    ignored,
+    own_marks,
+    stated_kinds,
 )
-from roughsets.schema.domain import Domain, code_type, looks_measured, object_array
-from roughsets.schema.frames import Source, encode_frame, encode_values
-from roughsets.schema.identifiers import identifies, note_on_identifiers, rises
-from roughsets.schema.matrices import Matrix, encode_matrix
-from roughsets.schema.measurements import as_measurements, as_numbers
-from roughsets.schema.numerals import (
-    FEW_WORDS,
-    MARKS_AMONG_MEASUREMENTS,
-    USUAL_MARKS,
-    numbers_among,
-    parse_amounts,
-    parse_number,
-    parse_numbers,
-)
-from roughsets.schema.options import Names, TableOptions, as_list, checked, ignored, missing_marks
+from roughsets.schema.pool import PADDING, Pool, arrow_texts, from_arrow
 from roughsets.schema.roles import (
     Roles,
     assign_roles,
-    check_decision,
-    find_column,
+    find_decision,
+    first_notes,
     note_on_gaps,
-    stated_roles,
+    note_on_identifiers,
+    note_on_undecided,
 )
+from roughsets.schema.saving import (
+    expected,
+    list_of,
+    schema_from_json,
+    schema_to_json,
+    value_from_json,
+)
+from roughsets.schema.schema import Schema
+from roughsets.schema.source import Source
+from roughsets.schema.spellings import case_matters, folded
+from roughsets.schema.times import Quantity, as_number, as_time, quantity_of, spelled, time_at
+from roughsets.schema.typist import Typist, as_numbers_if_lossless
 
 __all__ = [
-    "CASE_MATTERS",
-    "FEW_WORDS",
-    "MARKS_AMONG_MEASUREMENTS",
+    "ISO",
     "MISSING_MARKS",
+    "PADDING",
+    "PLAIN",
     "USUAL_MARKS",
+    "Cells",
     "Column",
     "Declared",
     "Domain",
+    "Extent",
+    "Level",
     "Matrix",
+    "Meaning",
     "Names",
+    "Notation",
+    "Pool",
+    "Quantity",
     "Roles",
+    "Schema",
     "Source",
     "TableOptions",
+    "Typist",
+    "arrow_texts",
     "as_list",
-    "as_measurements",
-    "as_numbers",
+    "as_matrix",
+    "as_number",
+    "as_numbers_if_lossless",
+    "as_time",
     "assign_roles",
+    "case_matters",
     "check_decision",
     "checked",
     "code_type",
@@ -58,18 +82,29 @@ __all__ = [
     "encode_frame",
     "encode_matrix",
     "encode_values",
+    "expected",
     "find_column",
-    "identifies",
+    "find_decision",
+    "first_notes",
+    "folded",
+    "free_name",
+    "from_arrow",
     "ignored",
-    "looks_measured",
-    "missing_marks",
+    "list_of",
     "note_on_gaps",
     "note_on_identifiers",
+    "note_on_undecided",
     "numbers_among",
     "object_array",
-    "parse_amounts",
+    "own_marks",
     "parse_number",
     "parse_numbers",
-    "rises",
-    "stated_roles",
+    "quantity_of",
+    "respellings",
+    "schema_from_json",
+    "schema_to_json",
+    "spelled",
+    "stated_kinds",
+    "time_at",
+    "value_from_json",
 ]

@@ -1,43 +1,31 @@
 """Encoding a dict or a data frame of any library."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError
-from roughsets.schema.columns import Column, encode, encode_distinct
+from roughsets.schema.columns import Column
 from roughsets.schema.domain import Domain
+from roughsets.schema.encoding import encode, encode_distinct, encode_times
 from roughsets.schema.matrices import encode_matrix
+from roughsets.schema.source import Source
 
 _FEW_ROWS = 1000
 
 
-@dataclass(frozen=True)
-class Source:
-    """Encoded columns, with what their frame or file says of them."""
-
-    columns: Sequence[Column]
-    decision: str | None = None
-    labels: Array | None = None
-    notes: tuple[str, ...] = ()
-    from_file: bool = False
-    #: The same columns as a file spells them, where they are to be written out again.
-    verbatim: Sequence[Column] = ()
-
-
-def encode_frame(frame: Any, marks: Collection[Any], ignore: Collection[str]) -> Source:
+def encode_frame(frame: Any, ignore: Collection[str] = ()) -> Source:
     """Encode every column. Those to `ignore` are not looked at, so they may hold anything."""
     if isinstance(frame, Source):
         return frame
     if isinstance(frame, Mapping):
-        return Source(_encode_named(frame.items(), marks, ignore))
+        return Source(_encode_named(frame.items(), ignore))
     import narwhals as nw
 
     if nw.dependencies.is_pandas_dataframe(frame):
-        return _encode_pandas(frame, marks, ignore)
+        return _encode_pandas(frame, ignore)
     try:
         columns = nw.from_native(frame, eager_only=True).iter_columns()
     except TypeError:
@@ -48,10 +36,10 @@ def encode_frame(frame: Any, marks: Collection[Any], ignore: Collection[str]) ->
         ) from None
     except nw.exceptions.DuplicateError as error:
         raise RoughSetsError(f"Two columns have the same name; rename one. {error}") from None
-    return Source(_encode_named(((each.name, each) for each in columns), marks, ignore))
+    return Source(_encode_named(((each.name, each) for each in columns), ignore))
 
 
-def encode_values(name: str, values: Any, marks: Collection[Any]) -> Column:
+def encode_values(name: str, values: Any) -> Column:
     """Encode a list, an array, or a series of any library."""
     if getattr(values, "fill_value", None) is not None and isinstance(values, np.ndarray):
         values = values.tolist()  # a masked array lists its gaps as None
@@ -64,21 +52,19 @@ def encode_values(name: str, values: Any, marks: Collection[Any]) -> Column:
             values = pyarrow.chunked_array([values])
         values = nw.from_native(values, series_only=True, pass_through=True)
         if isinstance(values, nw.Series):
-            return _encode_series(name, values, marks)
+            return _encode_series(name, values)
     if (
         isinstance(values, str | Mapping)
         or not np.iterable(values)
         or getattr(values, "ndim", 1) != 1
     ):
         raise RoughSetsError(f"Column {name!r} must be a list of values, not {values!r:.60}.")
-    return encode(name, values if isinstance(values, np.ndarray) else list(values), marks)
+    return encode(name, values if isinstance(values, np.ndarray) else list(values))
 
 
-def _encode_named(
-    named: Iterable[tuple[Any, Any]], marks: Collection[Any], ignore: Collection[str]
-) -> list[Column]:
+def _encode_named(named: Iterable[tuple[Any, Any]], ignore: Collection[str]) -> list[Column]:
     return [
-        _unread(str(name)) if str(name) in ignore else encode_values(str(name), values, marks)
+        _unread(str(name)) if str(name) in ignore else encode_values(str(name), values)
         for name, values in named
     ]
 
@@ -87,7 +73,7 @@ def _unread(name: str) -> Column:
     return Column(name, np.empty(0, np.uint8), Domain(np.empty(0, object)))
 
 
-def _encode_pandas(frame: Any, marks: Collection[Any], ignore: Collection[str]) -> Source:
+def _encode_pandas(frame: Any, ignore: Collection[str]) -> Source:
     """Take numbers, and short texts, as one array for each type: a series is dear to make."""
     names = [str(name) for name in frame.columns]
     by_type: dict[Any, list[int]] = {}
@@ -101,17 +87,15 @@ def _encode_pandas(frame: Any, marks: Collection[Any], ignore: Collection[str]) 
         if dtype == "text":
             cells = frame.iloc[:, positions].to_numpy(object).T
             encoded = _encode_named(
-                zip(map(names.__getitem__, positions), cells, strict=True), marks, ignore
+                zip(map(names.__getitem__, positions), cells, strict=True), ignore
             )
         elif dtype:
             first, last = positions[0], positions[-1]
             adjacent = last - first + 1 == len(positions)  # a slice needs no copy
             values = frame.iloc[:, slice(first, last + 1) if adjacent else positions].to_numpy()
-            encoded = encode_matrix([names[j] for j in positions], values, marks).columns()
+            encoded = encode_matrix([names[j] for j in positions], values).columns()
         else:
-            encoded = _encode_named(
-                ((names[j], frame.iloc[:, j]) for j in positions), marks, ignore
-            )
+            encoded = _encode_named(((names[j], frame.iloc[:, j]) for j in positions), ignore)
         columns.update(zip(positions, encoded, strict=True))
     counts_rows = frame.index.dtype.kind == "i" and np.array_equal(
         frame.index, np.arange(len(frame))
@@ -120,20 +104,26 @@ def _encode_pandas(frame: Any, marks: Collection[Any], ignore: Collection[str]) 
     return Source([columns[position] for position in range(len(names))], labels=labels)
 
 
-def _encode_series(name: str, series: Any, marks: Collection[Any]) -> Column:
+def _encode_series(name: str, series: Any) -> Column:
     import narwhals as nw
 
     dtype, native = series.dtype, series.to_native()
     is_opaque = dtype in (nw.Object, nw.Int128) and not hasattr(native, "factorize")
     if dtype.is_nested() or is_opaque:
-        return encode(name, series.to_list(), marks)
+        return encode(name, series.to_list())
     if dtype.is_float() or (dtype.is_integer() and not series.null_count()):
-        return encode(name, series.to_numpy(), marks)
+        return encode(name, series.to_numpy())
+    if str(getattr(native, "dtype", "")).startswith("period"):
+        return _encode_series(name, nw.from_native(native.dt.to_timestamp(), series_only=True))
+    if dtype in (nw.Date, nw.Datetime, nw.Duration):
+        if (times := series.to_numpy()).dtype.kind in "Mm":
+            return Column(name, *encode_times(times, bool(getattr(dtype, "time_zone", None))))
+        return encode(name, series.to_list())
     try:
         indices, distinct = _factorize(native)
     except TypeError:  # cells that have no hash
-        return encode(name, series.to_list(), marks)
-    codes, domain = encode_distinct(distinct, marks)
+        return encode(name, series.to_list())
+    codes, domain = encode_distinct(distinct)
     column = Column(name, codes[indices], domain)
     if dtype not in (nw.Categorical, nw.Enum):
         return column

@@ -1,15 +1,16 @@
 """Encoding many columns at once, into one column-major matrix of narrow codes."""
 
-from collections.abc import Collection, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from roughsets._compiled import Array, in_parallel, map_in_parallel
+from roughsets.errors import RoughSetsError
 from roughsets.schema import _kernels
-from roughsets.schema.columns import MISSING_MARKS, Column, encode, encode_floats
+from roughsets.schema.columns import Column
 from roughsets.schema.domain import Domain, code_type
+from roughsets.schema.encoding import encode, encode_floats
 
 _CELLS_AT_A_TIME = 2**16
 
@@ -40,23 +41,20 @@ class Matrix(NamedTuple):
         return list(map(Column, self.names, self.codes, self.domains))
 
 
-def encode_matrix(names: Sequence[str], values: Array, marks: Collection[Any]) -> Matrix:
+def encode_matrix(names: Sequence[str], values: Array) -> Matrix:
     """Encode the columns of a two-dimensional array, in one pass where they are small integers."""
     n_rows, n_columns = values.shape
 
     def encode_each(positions: Sequence[int]) -> list[Column]:
-        return map_in_parallel(
-            lambda j: encode(names[j], values[:, j], marks), positions, 20 * n_rows
-        )
+        return map_in_parallel(lambda j: encode(names[j], values[:, j]), positions, 20 * n_rows)
 
     if values.size and values.dtype.kind == "f":
         step = max(1, _CELLS_AT_A_TIME // n_rows)
         strips = [values[:, start : start + step].T for start in range(0, n_columns, step)]
-        parts = map_in_parallel(partial(encode_floats, marks=marks), strips, 20 * step * n_rows)
+        parts = map_in_parallel(encode_floats, strips, 20 * step * n_rows)
         domains = [domain for _, theirs in parts for domain in theirs]
         return Matrix(tuple(names), np.concatenate([codes for codes, _ in parts]), tuple(domains))
-    plain = set(marks) <= set(MISSING_MARKS)
-    if not (values.size and values.dtype.kind in "iu" and values.dtype.isnative and plain):
+    if not (values.size and values.dtype.kind in "iu" and values.dtype.isnative):
         return Matrix.of(encode_each(range(n_columns)), n_rows)
     codes, domains, too_wide = _encode_small_integers(values)
     if too_wide:
@@ -104,3 +102,19 @@ def _encode_small_integers(values: Array) -> tuple[Array, list[Domain], list[int
         for low, flags in set(patterns)
     }
     return codes, [shared[pattern] for pattern in patterns], np.flatnonzero(too_wide).tolist()
+
+
+def as_matrix(X: Any) -> Any:
+    """Return rows by columns as a dense array, or raise."""
+    if hasattr(X, "toarray"):
+        X = X.toarray()
+    if isinstance(X, np.ndarray) and hasattr(X, "fill_value"):
+        X = np.array(X.tolist(), object)  # a masked array lists its gaps as None
+    try:
+        values = np.asarray(X)
+    except ValueError:
+        raise RoughSetsError("The rows of X differ in length.") from None
+    if values.ndim != 2:
+        raise RoughSetsError(f"X must be rows by columns, but its shape is {values.shape}.")
+    # numpy turns the numbers of a mixed list into text.
+    return np.array(X, object) if values.dtype.kind == "U" and isinstance(X, list) else values

@@ -1,10 +1,11 @@
 """What a user may say about a table's columns."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, TypedDict, cast
 
-from roughsets.errors import RoughSetsError, check_choice
-from roughsets.schema.columns import MISSING_MARKS
+from roughsets.errors import RoughSetsError, check_choice, listed, unknown
+from roughsets.schema.columns import Declared
 
 #: Several attribute names, or just one.
 Names = str | Iterable[str]
@@ -16,7 +17,9 @@ class TableOptions(TypedDict, total=False):
     symbolic: Names | None
     continuous: Names | None
     ignore: Names | None
-    missing: Iterable[Any] | None
+    missing: Iterable[Any] | Mapping[str, Any] | None
+    decimal: str | None
+    date_format: str | None
     order: Mapping[str, Sequence[Any]] | None
     objects: Iterable[Any] | None
 
@@ -35,17 +38,75 @@ def checked(options: TableOptions) -> TableOptions:
         check_choice("option", name, TableOptions.__annotations__)
         if name == "order" and not isinstance(value, Mapping | None):
             raise RoughSetsError(f"order= maps a column's name to its values, not {value!r:.60}.")
-        if value is not None:
-            as_given = name == "order" or (name == "symbolic" and isinstance(value, str))
-            settled[name] = value if as_given else as_list(value)
+        if value is None:
+            continue
+        if name == "decimal":
+            check_choice("decimal mark", value, (".", ","))
+        elif name == "date_format":
+            if not (isinstance(value, str) and "%" in value):
+                raise RoughSetsError(f"date_format= is one such as '%d/%m/%Y', not {value!r}.")
+        elif name == "missing" and isinstance(value, Mapping):
+            value = {key if key is None else str(key): as_list(each) for key, each in value.items()}
+        elif name != "order" and not (name == "symbolic" and isinstance(value, str)):
+            value = as_list(value)
+        settled[name] = value
     return cast(TableOptions, settled)
 
 
-def missing_marks(options: TableOptions) -> list[Any]:
-    """Return the marks that mean a missing value: the usual ones and the user's."""
-    return [*MISSING_MARKS, *as_list(options.get("missing"))]
+def own_marks(options: TableOptions, name: str) -> tuple[Any, ...]:
+    """Return the user's marks for a missing value in a column. The key None stands for all."""
+    marks: Any = options.get("missing") or ()
+    if isinstance(marks, Mapping):
+        return (*marks.get(None, ()), *marks.get(name, ()))
+    return tuple(marks)
 
 
 def ignored(options: TableOptions) -> set[str]:
     """Return the names of the columns to leave out."""
     return set(map(str, as_list(options.get("ignore"))))
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """Return `name`, with as many underscores behind it as make it differ from the `taken` ones."""
+    while name in taken:
+        name += "_"
+    return name
+
+
+def find_column(name: str, known: Collection[str]) -> str:
+    """Return `name`, or the only known name that differs from it in case or padding alone."""
+    if name in known:
+        return name
+    alike = [each for each in known if each.strip().casefold() == name.strip().casefold()]
+    if len(alike) > 1:
+        raise RoughSetsError(f"{name!r} could mean {listed(alike)}. Give the name exactly.")
+    if not alike:
+        raise unknown("column", name, known)
+    return alike[0]
+
+
+def stated_kinds(names: Sequence[str], options: TableOptions) -> dict[str, Declared]:
+    """Check the options against the columns' names. Return what they say that columns are."""
+    known = dict.fromkeys(names)
+    if len(known) < len(names):
+        repeated = [name for name, n in Counter(names).items() if n > 1]
+        raise RoughSetsError(f"More than one column is named {listed(repeated)}. Rename them.")
+    continuous = set(map(str, as_list(options.get("continuous"))))
+    symbolic = set(map(str, options.get("order") or ()))
+    if options.get("symbolic") == "all":
+        symbolic |= known.keys() - continuous
+    else:
+        symbolic |= set(map(str, as_list(options.get("symbolic"))))
+    marks = options.get("missing")
+    marked = {name for name in marks if name is not None} if isinstance(marks, Mapping) else set()
+    if strangers := (symbolic | continuous | marked | ignored(options)) - known.keys():
+        raise unknown("column", min(strangers), known)
+    if both := sorted(continuous & symbolic):
+        raise RoughSetsError(f"{listed(both)} cannot be both continuous and symbolic or ordered.")
+    if len(ignored(options)) == len(known):
+        raise RoughSetsError(
+            "The table has no columns" + (" left after ignore=." if known else ".")
+        )
+    return {
+        name: "symbolic" if name in symbolic else "continuous" for name in symbolic | continuous
+    }

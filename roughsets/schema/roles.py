@@ -1,21 +1,24 @@
-"""Giving columns their roles: decision, identifier, symbolic or continuous condition."""
+"""Giving columns their roles: decision, identifier, or symbolic, scale or continuous condition."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.errors import RoughSetsError, counted, listed, unknown
-from roughsets.schema.columns import Column
+from roughsets.errors import NoDecision, RoughSetsError, counted, listed
+from roughsets.schema.columns import Column, Declared
 from roughsets.schema.domain import Domain, object_array
-from roughsets.schema.frames import Source
-from roughsets.schema.identifiers import FEWEST_ROWS_TO_JUDGE, find_identifiers, note_on_identifiers
+from roughsets.schema.guesses import Extent, check_decision
 from roughsets.schema.matrices import Matrix
-from roughsets.schema.measurements import as_measurements, as_numbers
-from roughsets.schema.options import TableOptions, as_list, ignored
+from roughsets.schema.options import TableOptions, find_column, ignored, stated_kinds
+from roughsets.schema.source import Source
+from roughsets.schema.typist import Typist
+
+_MOST_NOTES_ON_COLUMNS = 20
+_GUESSED = (None, "attribute")
 
 
 class Roles(NamedTuple):
@@ -27,7 +30,6 @@ class Roles(NamedTuple):
     decision: Column | None
     identifiers: tuple[Column, ...]
     notes: tuple[str, ...]
-    marks: tuple[Any, ...]
 
 
 def assign_roles(
@@ -36,138 +38,73 @@ def assign_roles(
     *,
     has_decision: bool,
     decision: str | None = None,
-    from_arrays: bool = False,
+    identifiers: Literal["any", "text", "none"] = "any",
 ) -> Roles:
-    """Apply the user's options, then the defaults. `from_arrays` finds no identifiers."""
-    columns = _apply_options(source.columns, options)
-    columns = {name: as_measurements(column) for name, column in columns.items()}
-    size, labels = _size_and_labels(columns, source.labels, options)
-    notes = list(source.notes)
+    """Apply the user's options, and then the defaults, to the rows that have a decision."""
+    options = source.options | options
+    stated = stated_kinds([column.name for column in source.columns], options)
+    first_name, left_out = source.columns[0].name, ignored(options)
+    kept = [column for column in source.columns if column.name not in left_out]
+    source = _with_labels(replace(source, columns=kept, options=options))
+    n_given, notes, rows, target = len(kept[0].codes), list(source.notes), None, None
 
-    target = kept = None
+    named = source.decision if decision is None else str(decision)
+    on_decision = []
     if has_decision:
-        named = source.decision if decision is None else str(decision)
-        if named in ignored(options):
-            raise RoughSetsError(f"{named!r} is the decision, so it cannot be ignored.")
-        target = columns.pop(_last_name(columns) if named is None else find_column(named, columns))
+        target = find_decision({each.name: each.declared for each in kept}, named, options)
         if named is None and source.from_file:
-            notes.append(f"The decision is the last column, {target.name!r}.")
-        kept = _rows_with_a_decision(target, is_guess=named is None)
-        if kept is not None:
-            notes.append(f"Left out {counted(size - len(kept), 'row')} with no decision.")
-            size, target = len(kept), target.take(kept)
-            labels = None if labels is None else labels[kept]
-            columns = {name: column.take(kept) for name, column in columns.items()}
-        check_decision(target, size, named=named is not None)
+            on_decision.append(f"The decision is the last column, {target!r}.")
+        (given,) = (each for each in kept if each.name == target)
+        tried = Typist(source).typed(given, stated.get(target), is_decision=True)
+        if tried.domain.has_missing:
+            rows = np.flatnonzero(tried.codes < len(tried.domain.values))
+            on_decision.append(
+                note_on_undecided(target, len(rows), n_given, is_named=named is not None)
+            )
+            source = source.take(rows)
 
-    first_name = source.columns[0].name
-    identifiers = [] if from_arrays else find_identifiers(list(columns.values()), first_name)
-    if identifiers:
-        notes.append(note_on_identifiers([column.name for column in identifiers]))
-        if "objects" not in options:
-            labels = identifiers[0].decoded()
-        for column in identifiers:
-            del columns[column.name]
+    typist = Typist(source)
+    columns = {
+        each.name: typist.typed(each, stated.get(each.name), is_decision=each.name == target)
+        for each in source.columns
+    }
+    for name, order in (options.get("order") or {}).items():
+        if str(name) in columns:
+            columns[str(name)] = columns[str(name)].ordered_as(order)
+    notes += [*first_notes(typist.notes), *on_decision]
+    classes = None if target is None else columns.pop(target)
+    if classes:
+        check_decision(classes, np.bincount(classes.codes), is_named=named is not None)
 
-    as_continuous = cache(_as_continuous)  # columns may share a domain
+    n_rows = n_given if rows is None else len(rows)
+    found = [
+        each.name
+        for each in columns.values()
+        if _is_identifier(each, identifiers, each.name == first_name, n_given - n_rows)
+    ]
+    if found and len(found) == len(columns) and columns[found[-1]].declared != "identifier":
+        found.pop()  # never the only condition
+    set_aside, labels = tuple(map(columns.pop, found)), source.labels
+    if set_aside:
+        notes.append(note_on_identifiers(found))
+        labels = labels if "objects" in options else set_aside[0].decoded()
+
+    with_level = cache(_with_level)  # columns may share a domain
     conditions = [
-        column._replace(domain=as_continuous(column.domain)) if _is_continuous(column) else column
-        for column in columns.values()
+        Column(name, codes, with_level(domain, declared))
+        for name, codes, domain, declared in columns.values()
     ]
     if source.from_file:
-        notes += _notes_on_types(conditions)
+        notes += _notes_on_types([c for c in conditions if columns[c.name].declared in _GUESSED])
     if gaps := {c.name: len(c.missing_marks()) for c in conditions if c.domain.has_missing}:
         notes.append(note_on_gaps(gaps))
-    matrix = Matrix.of(conditions, size)
-    marks = tuple(as_list(options.get("missing")))
-    return Roles(kept, labels, matrix, target, tuple(identifiers), tuple(notes), marks=marks)
+    return Roles(rows, labels, Matrix.of(conditions, n_rows), classes, set_aside, tuple(notes))
 
 
-def _last_name(columns: dict[str, Column]) -> str:
-    attributes = (name for name in reversed(columns) if columns[name].declared != "identifier")
-    return next(attributes, next(reversed(columns)))
-
-
-def _rows_with_a_decision(column: Column, *, is_guess: bool) -> Array | None:
-    """Return the rows that have a decision, or None where all do."""
-    if not column.domain.has_missing:
-        return None
-    kept = np.flatnonzero(column.codes < len(column.domain.values))
-    if not len(kept) or (is_guess and 4 * len(kept) < len(column.codes)):  # remarks, more likely
-        where = f"all but {counted(len(kept), 'row')}" if len(kept) else "every row"
-        raise RoughSetsError(
-            f"The decision {column.name!r} is missing in {where}. Name the decision with"
-            " decision= (-d on the command line)."
-        )
-    return kept
-
-
-def _notes_on_types(conditions: list[Column]) -> list[str]:
-    guessed = [c for c in conditions if c.declared in (None, "attribute") and c.domain.is_numeric]
-    names = {
-        "continuous": [column.name for column in guessed if column.domain.continuous],
-        "symbols": [column.name for column in guessed if not column.domain.continuous],
-    }
-    return [
-        f"Took the numbers in {listed(these)} as {kind}." for kind, these in names.items() if these
-    ]
-
-
-def find_column(name: str, known: Collection[str]) -> str:
-    """Return `name`, or the only known name that differs from it in case or padding alone."""
-    if name in known:
-        return name
-    alike = [each for each in known if each.strip().casefold() == name.strip().casefold()]
-    if len(alike) > 1:
-        raise RoughSetsError(f"{name!r} could mean {listed(alike)}. Give the name exactly.")
-    if not alike:
-        raise unknown("column", name, known)
-    return alike[0]
-
-
-def stated_roles(names: Sequence[str], options: TableOptions) -> tuple[set[str], set[str]]:
-    """Check the options against the columns' names. Return the symbolic and the continuous ones."""
-    known = dict.fromkeys(names)
-    if len(known) < len(names):
-        repeated = [name for name, n in Counter(names).items() if n > 1]
-        raise RoughSetsError(f"More than one column is named {listed(repeated)}. Rename them.")
-    continuous = set(map(str, as_list(options.get("continuous"))))
-    symbolic = set(map(str, options.get("order") or ()))
-    if options.get("symbolic") == "all":
-        symbolic |= known.keys() - continuous
-    else:
-        symbolic |= set(map(str, as_list(options.get("symbolic"))))
-    if strangers := (symbolic | continuous | ignored(options)) - known.keys():
-        raise unknown("column", min(strangers), known)
-    if both := sorted(continuous & symbolic):
-        raise RoughSetsError(f"{listed(both)} cannot be both continuous and symbolic or ordered.")
-    if len(ignored(options)) == len(known):
-        raise RoughSetsError(
-            "The table has no columns" + (" left after ignore=." if known else ".")
-        )
-    return symbolic, continuous
-
-
-def _apply_options(given: Sequence[Column], options: TableOptions) -> dict[str, Column]:
-    symbolic, continuous = stated_roles([column.name for column in given], options)
-    orders = {str(name): order for name, order in (options.get("order") or {}).items()}
-    left_out = ignored(options)
-    columns = {column.name: column for column in given if column.name not in left_out}
-    for name in filter(symbolic.__contains__, columns):
-        column = columns[name].ordered_as(orders[name]) if name in orders else columns[name]
-        columns[name] = column._replace(declared="symbolic")
-    for name in filter(continuous.__contains__, columns):
-        column = as_numbers(columns[name])
-        columns[name] = column._replace(domain=_as_continuous(column.domain), declared="numeric")
-    return columns
-
-
-def _size_and_labels(
-    columns: dict[str, Column], labels: Array | None, options: TableOptions
-) -> tuple[int, Array | None]:
-    first = next(iter(columns.values()))
-    size = len(first.codes)
-    for column in columns.values():
+def _with_labels(source: Source) -> Source:
+    """Check that the columns have rows, and equally many, and add the user's labels."""
+    first, size = source.columns[0], len(source.columns[0].codes)
+    for column in source.columns:
         if len(column.codes) != size:
             raise RoughSetsError(
                 f"Columns differ in length: {first.name!r} has {counted(size, 'value')} and"
@@ -175,49 +112,81 @@ def _size_and_labels(
             )
     if not size:
         raise RoughSetsError("The table has no rows.")
-    if "objects" in options:
-        labels = object_array(options["objects"])
-        if len(labels) != size:
-            raise RoughSetsError(f"objects= has {len(labels):,} labels for {size:,} rows.")
-    return size, labels
+    if "objects" not in source.options:
+        return source
+    labels = object_array(source.options["objects"])
+    if len(labels) != size:
+        raise RoughSetsError(f"objects= has {len(labels):,} labels for {size:,} rows.")
+    return replace(source, labels=labels)
 
 
-def check_decision(column: Column, n_rows: int, *, named: bool) -> None:
-    """Raise unless the column's values, over so many rows, are classes."""
-    domain, name = column.domain, column.name
-    if column.declared == "symbolic":
-        return
-    all_differ = domain.arity == n_rows
-    has_fractions = domain.looks_measured and not domain.is_whole
-    if all_differ and not (named or has_fractions) and n_rows >= FEWEST_ROWS_TO_JUDGE:
-        raise RoughSetsError(
-            f"The last column, {name!r}, differs in every row, so it is hardly the decision."
-            " Name the decision with decision= (-d on the command line); if it is continuous,"
-            " bin it first."
+def find_decision(
+    declared: Mapping[str, Declared], named: str | None, options: TableOptions
+) -> str:
+    """Return the column that is `named`, or else the last that is no identifier."""
+    if named in ignored(options):
+        raise RoughSetsError(f"{named!r} is the decision, so it cannot be ignored.")
+    if named is not None:
+        return find_column(named, declared)
+    attributes = [name for name in declared if declared[name] != "identifier"]
+    return (attributes or list(declared))[-1]
+
+
+def _is_identifier(column: Column, among: str, is_first: bool, n_left_out: int) -> bool:
+    domain, n_rows = column.domain, len(column.codes)
+    if column.declared:
+        return column.declared == "identifier"
+    if among == "none" or (among == "text" and domain.quantity):
+        return False
+    extent = Extent.of(domain)
+    if is_first and extent.numbers_rows(n_rows - len(column.missing_marks()), n_rows, n_left_out):
+        return True
+    return extent.identifies(column.name, n_rows)
+
+
+def _with_level(domain: Domain, declared: Declared) -> Domain:
+    level = Extent.of(domain).level(declared)
+    return domain if level == domain.level else replace(domain, level=level)
+
+
+def first_notes(notes: Sequence[str]) -> list[str]:
+    """Keep a wide table from filling the screen."""
+    more = len(notes) - _MOST_NOTES_ON_COLUMNS
+    rest = [f"There are {more:,} more such notes."] if more > 0 else []
+    return [*notes[:_MOST_NOTES_ON_COLUMNS], *rest]
+
+
+def _notes_on_types(guessed: list[Column]) -> list[str]:
+    names: dict[tuple[str, str], list[str]] = {}
+    for name, _, domain, _ in guessed:
+        if domain.quantity:
+            level = "continuous" if domain.continuous else "a short scale"
+            names.setdefault((domain.quantity, level), []).append(name)
+    return [
+        f"Took the {kind}s in {listed(these)} as {level}." for (kind, level), these in names.items()
+    ]
+
+
+def note_on_undecided(name: str, n_kept: int, n_rows: int, *, is_named: bool) -> str:
+    """Say how many rows have no decision; or raise, if the column more likely holds remarks."""
+    if not n_kept or (not is_named and 4 * n_kept < n_rows):
+        where = f"all but {counted(n_kept, 'row')}" if n_kept else "every row"
+        raise NoDecision(
+            f"The decision {name!r} is missing in {where}. Name the decision with"
+            " decision= (-d on the command line)."
         )
-    if domain.continuous or has_fractions or (domain.looks_measured and all_differ):
-        raise RoughSetsError(
-            f"The decision {name!r} is continuous ({counted(domain.arity, 'different number')}),"
-            f" and rough sets need classes. Bin it first, as with pandas.qcut(frame[{name!r}], 3),"
-            " or name another column with decision= (-d on the command line). If each number is"
-            f" a class, say symbolic=[{name!r}] (--symbolic)."
-        )
+    return f"Left out {counted(n_rows - n_kept, 'row')} with no decision."
+
+
+def note_on_identifiers(names: Sequence[str]) -> str:
+    """Say which columns were set aside."""
+    return (
+        f"Set aside {listed(names)}: values that identify"
+        " rows would explain any decision. To keep a column, name it as symbolic or continuous."
+    )
 
 
 def note_on_gaps(gaps: Mapping[str, int]) -> str:
     """Say how many cells are missing, and where."""
     cells = counted(sum(gaps.values()), "missing cell")
     return f"{cells} in {listed(gaps)}: in classical rough sets, missing is a value of its own."
-
-
-def _is_continuous(column: Column) -> bool:
-    domain = column.domain
-    if column.declared == "numeric":
-        return domain.is_numeric and len(domain.values) > 2
-    return column.declared != "symbolic" and domain.looks_measured
-
-
-def _as_continuous(domain: Domain) -> Domain:
-    return Domain(
-        domain.values, domain.has_missing, domain.ordered, True, domain.preference, domain.marks
-    )

@@ -6,7 +6,7 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.discretization import Cuts, find_cuts
-from roughsets.schema import Domain, Matrix, code_type
+from roughsets.schema import Domain, Matrix, as_number, code_type
 from roughsets.tables import DecisionTable
 
 _FEW_ROWS = 250
@@ -46,7 +46,7 @@ def candidates_of(table: DecisionTable) -> Candidates:
     attributes, thresholds, codes = list(range(len(table.conditions))), [], [cut.codes]
     for name, points in fine.items():
         column, others = table.column(name), [each for each in points if (each,) != cuts[name]]
-        first_above = np.searchsorted(column.domain.values, others, "right")
+        first_above = np.searchsorted(column.domain.numbers, list(map(as_number, others)), "right")
         codes.append(column.codes >= first_above[:, None])
         attributes += [table.position(name)] * len(others)
         thresholds += others

@@ -18,9 +18,9 @@ from roughsets.reducts.boundary import Boundary
 from roughsets.reducts.reduct import Attributes
 from roughsets.reducts.search import constrained
 from roughsets.schema import Names
-from roughsets.selection.candidates import candidates_of
+from roughsets.selection.candidates import Candidates, candidates_of
 from roughsets.selection.shuffles import FEWEST_ROUNDS, ShuffleTest
-from roughsets.tables import DecisionTable, decision_table
+from roughsets.tables import DecisionTable, Step, decision_table
 
 _ROUNDS_FOR_PAIRS = 99
 _MOST_FOR_PAIRS = 100  # attributes
@@ -65,6 +65,7 @@ def select_attributes(
 
     Continuous attributes are cut without a look at the decisions. Cuts that did look would make
     noise pass, so a table that was discretized in that way is judged by its original values.
+    One that was narrowed to a reduct must beat all the attributes from which that was chosen.
 
     Examples
     --------
@@ -77,10 +78,7 @@ def select_attributes(
     table = decision_table(table, "select_attributes")
     check_count("rounds", rounds, FEWEST_ROUNDS)
     check_count("seed", seed, 0)
-    source = table
-    if table.parts.derivation:
-        source = table.parts.derivation.source.select(table.conditions)
-    tried = candidates_of(source)
+    tried = candidates_of(_before_any_look(table))
     kept, barred, _ = constrained(table, required, forbidden)
     columns = np.flatnonzero(~np.isin(tried.attributes, [*kept, *barred]))
     base = boundary = Boundary.of(tried.table, table.class_blocks).split(kept)
@@ -88,7 +86,9 @@ def select_attributes(
     with progress("Testing attributes against shuffles", "shuffles") as advance:
         test = ShuffleTest(entropy_terms(len(table)), np.random.default_rng(seed), advance)
         while True:
-            joining, reason = _next_step(test, boundary, columns, len(table.conditions), rounds)
+            joining, reason = _next_step(
+                test, boundary, columns, tried, len(table.conditions), rounds
+            )
             if not joining:
                 break
             chosen += joining
@@ -98,36 +98,68 @@ def select_attributes(
             if test.is_needless(base.split(others), column, rounds):
                 chosen = others
     limits: dict[str, Any] = {"required": table.names(kept), "forbidden": table.names(barred)}
-    redo = partial(select_attributes, rounds=rounds, seed=seed, **limits)
-    cuts = Cuts(tried.cuts_of(chosen), "frequency", redo=partial(_cuts_of, redo))
+    step = Step.selecting(select_attributes, rounds=rounds, seed=seed, **limits)
+    offered = set(table.conditions)
+    cuts = Cuts(
+        {name: each for name, each in tried.cuts_of(chosen).items() if name in offered},
+        "frequency",
+        (),
+        table.meanings(with_values=False),
+        Step(_cuts_of, {"select": step}, "the cuts"),
+    )
     names = table.names(dict.fromkeys([*kept, *tried.attributes[chosen].tolist()]))
-    return Selection(names, cuts.apply(table) if table.continuous else table, redo, reason, cuts)
+    return Selection(names, cuts.apply(table) if table.continuous else table, step, reason, cuts)
 
 
-def _cuts_of(select: Callable[[DecisionTable], Selection], table: DecisionTable) -> Cuts:
+def _before_any_look(table: DecisionTable) -> DecisionTable:
+    """Return the table's attributes with their original values, and then any that they beat."""
+    if not (looks := table.recipe.looks):
+        return table
+    source: DecisionTable = table.recipe.source
+    rivals = source.conditions if "the selection" in looks else ()
+    return source.select([*table.conditions, *rivals])
+
+
+def _cuts_of(table: DecisionTable, select: Callable[[DecisionTable], Selection]) -> Cuts:
     return select(table).cuts
 
 
 def _next_step(
-    test: ShuffleTest, boundary: Boundary, candidates: Array, n_attributes: int, rounds: int
+    test: ShuffleTest,
+    boundary: Boundary,
+    candidates: Array,
+    tried: Candidates,
+    n_offered: int,
+    rounds: int,
 ) -> tuple[list[int], str]:
-    """Return the attribute or pair that joins next, or else the reason to stop."""
+    """Return the attribute or pair that joins next, or else the reason to stop.
+
+    Attributes past the first `n_offered` cannot join, but what they gain by chance sets the bar.
+    """
+    may_join = tried.attributes < n_offered
     if not len(boundary):
         return [], "Stopped because the decision of every object is settled."
-    if not len(candidates):
+    if not may_join[candidates].any():
         return [], "Stopped because no attribute is left."
-    single = test.winner(partial(test.gains, candidates=candidates), boundary, rounds)
+    single = test.winner(
+        partial(test.gains, candidates=candidates), boundary, rounds, may_join[candidates]
+    )
     if single is not None:
         return [int(candidates[single])], ""
     reason = f"Stopped because no further attribute beat the best one in each of {rounds} shuffles"
-    candidates = candidates[candidates < n_attributes]  # no single thresholds in pairs
+    candidates = candidates[
+        candidates < len(tried.attributes) - len(tried.thresholds)
+    ]  # no single thresholds in pairs
     n_pairs = len(candidates) * (len(candidates) - 1) // 2
     if not n_pairs:
         return [], f"{reason}."
     if len(candidates) > _MOST_FOR_PAIRS or n_pairs * len(boundary) > _MOST_WORK_FOR_PAIRS:
         return [], f"{reason}; there are too many pairs to try."
     pair_gains = partial(test.gains, candidates=candidates, in_pairs=True)
-    pair = test.winner(pair_gains, boundary, max(rounds, _ROUNDS_FOR_PAIRS))
+    pairs = np.array(list(combinations(candidates.tolist(), 2)))
+    pair = test.winner(
+        pair_gains, boundary, max(rounds, _ROUNDS_FOR_PAIRS), may_join[pairs].all(axis=1)
+    )
     if pair is None:
         return [], f"{reason}, and no pair did better."
-    return list(list(combinations(candidates.tolist(), 2))[pair]), ""
+    return pairs[pair].tolist(), ""

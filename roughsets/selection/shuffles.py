@@ -38,9 +38,9 @@ class ShuffleTest:
         return replace(boundary, classes=boundary.classes.take(boundary.blocks.shuffled(self.rng)))
 
     def winner(
-        self, gains: Callable[[Boundary], Array], boundary: Boundary, rounds: int
+        self, gains: Callable[[Boundary], Array], boundary: Boundary, rounds: int, may_join: Array
     ) -> int | None:
-        """Return the best candidate, if it beats the best of every round."""
+        """Return the best candidate that `may_join`, if it beats the best of all in every round."""
         true = gains(boundary)
         first = np.array([gains(self.shuffled(boundary)) for _ in range(FEWEST_ROUNDS)], np.float64)
         # Many-valued attributes gain more by chance. Like a χ², chance gain has a variance in
@@ -54,12 +54,12 @@ class ShuffleTest:
             scaled: Array = (each - mean) / spread
             return scaled
 
-        best = excess(true).max()
+        best = excess(true).max(where=may_join, initial=-np.inf)
         later = (gains(self.shuffled(boundary)) for _ in range(rounds - FEWEST_ROUNDS))
         if excess(first).max() >= best or any(excess(each).max() >= best for each in later):
             return None
         # Of all that beat chance, take the one that gains most beyond what shuffles gain.
-        passing = excess(true) > excess(first).max()
+        passing = may_join & (excess(true) > excess(first).max())
         return int(np.argmax(np.where(passing, true - first.mean(axis=0), -np.inf)))
 
     def is_needless(self, boundary: Boundary, position: int, rounds: int) -> bool:

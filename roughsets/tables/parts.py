@@ -1,22 +1,11 @@
 """What a table is made of."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from roughsets._compiled import Array
 from roughsets.schema import Column, Matrix, Roles
 from roughsets.tables.objects import Universe
-
-
-class Derivation(NamedTuple):
-    """How a table was made from `source` with a look at its decisions.
-
-    Cross-validation and permutation tests must take that look again each time, by `redo`.
-    """
-
-    source: Any
-    #: Takes a table like the source, and returns something whose ``apply`` derives tables.
-    redo: Callable[[Any], Any]
+from roughsets.tables.recipe import Recipe
 
 
 class Parts(NamedTuple):
@@ -27,16 +16,15 @@ class Parts(NamedTuple):
     decision: Column | None
     set_aside: tuple[Column, ...] = ()
     notes: tuple[str, ...] = ()
-    derivation: Derivation | None = None
-    #: The user's own marks for a missing value, which hold for new rows too.
-    marks: tuple[Any, ...] = ()
+    #: None for a table that no step has derived.
+    recipe: Recipe | None = None
 
     @classmethod
     def of(cls, roles: Roles) -> "Parts":
         """Make the parts of a new table."""
         universe = Universe(roles.conditions.codes.shape[1], roles.rows, roles.labels)
-        columns = roles.conditions, roles.decision, roles.identifiers
-        return cls(universe, *columns, roles.notes, marks=roles.marks)
+        identifiers = tuple(each._replace(declared="identifier") for each in roles.identifiers)
+        return cls(universe, roles.conditions, roles.decision, identifiers, roles.notes)
 
     def sample(self, positions: Array) -> "Parts":
         """Keep the objects at the rising `positions`. Codes keep their meaning, used or not."""
@@ -48,6 +36,5 @@ class Parts(NamedTuple):
         conditions = Matrix(names, codes.take(positions, axis=1), domains)
         decision = self.decision and self.decision.sample(positions)
         set_aside = tuple(each.sample(positions) for each in self.set_aside)
-        return Parts(
-            self.universe.take(positions), conditions, decision, set_aside, marks=self.marks
-        )
+        recipe = self.recipe and self.recipe.take(positions)
+        return Parts(self.universe.take(positions), conditions, decision, set_aside, (), recipe)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Protocol, Self, cast
 
 from roughsets.partitions import SortedCounts, Tally
-from roughsets.schema import Names
+from roughsets.schema import Names, Schema
 from roughsets.tables.table import DecisionTable, decision_table
 
 
@@ -21,6 +21,9 @@ class Table(Protocol):
         self, attributes: Names | None = None, *, any_type: bool = False
     ) -> Sequence[int]: ...
     def names(self, positions: Iterable[int]) -> tuple[str, ...]: ...
+
+    def meanings(self, *, with_values: bool) -> Schema:
+        """Return what each column means."""
 
     def tallies(self, subsets: Sequence[Sequence[int]]) -> list[Tally]:
         """Count the blocks, cells and classes of each size, for each set of attributes."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from roughsets._display import Grid, Rows, braced
 from roughsets.partitions import Blocks
-from roughsets.schema import Column
+from roughsets.schema import Column, spelled
 from roughsets.tables.objects import ObjectSet, Universe
 
 _EXAMPLES = 5
@@ -15,9 +15,11 @@ _EXAMPLES = 5
 def describe_attribute(column: Column) -> tuple[object, ...]:
     """Return an attribute's name, type, numbers of values and of gaps, and some values."""
     domain, values = column.domain, column.domain.values
-    kind = "continuous" if domain.continuous else "ordered" if domain.ordered else "symbolic"
+    kind = "ordered" if domain.ordered or domain.is_scale else "symbolic"
+    kind = "continuous" if domain.continuous else kind
     if domain.continuous and len(values):
-        seen = f"{values[0]:.6g} to {values[-1]:.6g}"
+        ends = values[[0, -1]].tolist()
+        seen = " to ".join(f"{end:.6g}" if domain.is_numeric else spelled(end) for end in ends)
     else:
         seen = ", ".join(str(value)[:20] for value in values[:_EXAMPLES].tolist())
         seen += ", …" if len(values) > _EXAMPLES else ""

@@ -15,18 +15,19 @@ from roughsets.schema import (
     Column,
     Matrix,
     Names,
+    Schema,
     TableOptions,
     as_list,
     assign_roles,
     checked,
     encode_frame,
     ignored,
-    missing_marks,
 )
 from roughsets.tables.naming import NamedColumns
 from roughsets.tables.objects import Universe
 from roughsets.tables.partition import Approximation, Partition, approximate
-from roughsets.tables.parts import Derivation, Parts
+from roughsets.tables.parts import Parts
+from roughsets.tables.recipe import Kept, Recipe, Step
 
 _PRINTED_ROWS = 12
 _PRINTED_COLUMNS = 10
@@ -42,13 +43,18 @@ class InformationSystem(NamedColumns, Shown):
     frame
         A pandas, Polars or Arrow table, or a dict of columns.
     symbolic, continuous
-        Columns to take as symbols (or ``"all"``) and as measurements. By default, numbers are
-        symbols when they take two values, or are whole and span at most 12 or take at most 5
-        values. A column named here is never set aside as an identifier.
+        Columns to take as symbols (or ``"all"``) and as measurements. By default, numbers are a
+        short scale when they take two values, or are whole and span at most 12 or take at most 5
+        values; so are up to 5 dates or durations. A scale serves as symbols, but keeps its order
+        in rules. A column named here is never set aside as an identifier.
     ignore
         Columns to leave out.
     missing
-        Marks that mean a missing value, beside nulls, NaN, ``""`` and ``"?"``.
+        Marks that mean a missing value, beside nulls, NaN, ``""`` and ``"?"``: a list for all
+        columns, or a dict of lists by column.
+    decimal, date_format
+        How text spells numbers ("." or ",") and dates (such as ``"%d/%m/%Y"``), where the cells do
+        not show it.
     order
         For each ordered symbolic column, its values from lowest to highest.
     objects
@@ -63,7 +69,7 @@ class InformationSystem(NamedColumns, Shown):
 
     def __init__(self, frame: Any, **options: Unpack[TableOptions]) -> None:
         options = checked(options)
-        source = encode_frame(frame, missing_marks(options), ignored(options))
+        source = encode_frame(frame, ignored(options))
         self.parts = Parts.of(assign_roles(source, options, has_decision=False))
 
     @classmethod
@@ -109,6 +115,20 @@ class InformationSystem(NamedColumns, Shown):
     def notes(self) -> tuple[str, ...]:
         """What was guessed or left out when the table was made, a sentence each."""
         return self.parts.notes
+
+    @cached_property
+    def schema(self) -> Schema:
+        """What each column was found to mean. Cuts and rules read new rows by it."""
+        return self.meanings(with_values=True)
+
+    def meanings(self, *, with_values: bool) -> Schema:
+        """Return the schema, with or without the values of its symbols and scales."""
+        return Schema.of(self.columns(), self.conditions, with_values)
+
+    @property
+    def recipe(self) -> Recipe:
+        """The steps that derived the table, which cross-validation and shuffles take again."""
+        return self.parts.recipe or Recipe(self)
 
     @property
     def codes(self) -> Array:
@@ -169,6 +189,8 @@ class InformationSystem(NamedColumns, Shown):
     def select(self, attributes: Names) -> Self:
         """Return the table with only these conditions, in the order given. Copies their codes.
 
+        Given a reduct or a selection itself, the table remembers that it saw the decisions.
+
         Examples
         --------
         >>> InformationSystem({"size": list("SL"), "colour": list("rb")}).select("size").conditions
@@ -176,7 +198,13 @@ class InformationSystem(NamedColumns, Shown):
         """
         positions = dict.fromkeys(map(self.position, as_list(attributes)))
         kept = Matrix.of([self.parts.conditions.column(j) for j in positions], len(self))
-        return self.from_parts(self.parts._replace(conditions=kept))
+        recipe = None
+        if isinstance(step := getattr(attributes, "step", None), Step):
+            recipe = self.recipe.after_selecting(attributes.table, step, self)  # type: ignore[union-attr]
+        if recipe is None and len(positions) < len(self.conditions):
+            recipe = self.recipe.then(Step.fixed(Kept(kept.names)))
+        recipe = recipe or self.parts.recipe
+        return self.from_parts(self.parts._replace(conditions=kept, recipe=recipe))
 
     def take(self, objects: Iterable[int]) -> Self:
         """Return the table with only these objects: an `ObjectSet`, row numbers or a row mask.
@@ -201,12 +229,12 @@ class InformationSystem(NamedColumns, Shown):
         decision = self.parts.decision if by_class else None
         classes = Blocks(decision.codes, decision.domain.arity) if decision else self.blocks([])
         column = self.parts.conditions.column(position)
-        return SortedCounts.of(column.codes, column.domain.values, classes)
+        return SortedCounts.of(column.codes, column.domain.numbers, classes)
 
     def cut_by(self, cuts: Any) -> Self:
         """Return the table with intervals in place of the attributes that `Cuts` name."""
         parts = self.parts
-        # In a few new rows, a rising column can pass for an identifier.
+        # In a few new rows, a column that was cut can pass for an identifier.
         columns = [
             each for each in parts.set_aside if each.name in cuts
         ] + parts.conditions.columns()
@@ -217,7 +245,7 @@ class InformationSystem(NamedColumns, Shown):
             conditions=Matrix.of(columns, len(self)),
             set_aside=tuple(each for each in parts.set_aside if each.name not in cuts),
             notes=parts.notes + cuts.notes,
-            derivation=Derivation(self, cuts.redo) if cuts.redo else parts.derivation,
+            recipe=self.recipe.then(cuts.step),
         )
         return self.from_parts(parts)
 
@@ -244,22 +272,26 @@ class InformationSystem(NamedColumns, Shown):
             self.universe.labels if self.universe.labels is not None else self.universe.input_rows
         )
         columns = self.columns()[len(self.set_aside) :]
-        values = {
-            name: pandas.Categorical(domain.decode(codes), domain.values, ordered=True)
-            if domain.ordered
-            else domain.decode(codes)
-            for name, codes, domain, _ in columns
-        }
+
+        def series(column: Column) -> Any:
+            domain = column.domain
+            if domain.quantity == "date" and domain.notation.in_utc:
+                return pandas.DatetimeIndex(column.decoded(), tz="UTC").array
+            if domain.ordered and domain.quantity in (None, "number"):
+                return pandas.Categorical(column.decoded(), domain.values, ordered=True)
+            return column.decoded()
+
+        values = {column.name: series(column) for column in columns}
         return pandas.DataFrame(values, index=range(len(self)) if labels is None else labels)
 
     def __eq__(self, other: object) -> bool:
-        """Whether names, roles and cells are the same. A number equals its own text."""
+        """Whether names, roles and cells are the same. A value equals its own text."""
         if not isinstance(other, InformationSystem):
             return NotImplemented
         outlines = [(len(t), t.conditions, t.decision, t.continuous) for t in (self, other)]
         columns = (table.columns()[len(table.set_aside) :] for table in (self, other))
         return outlines[0] == outlines[1] and all(
-            np.array_equal(mine.texts(""), theirs.texts(""))
+            np.array_equal(mine.texts("", _compared), theirs.texts("", _compared))
             for mine, theirs in zip(*columns, strict=True)
         )
 
@@ -278,3 +310,9 @@ class InformationSystem(NamedColumns, Shown):
         if self.decision is not None:
             title += f", decision {self.decision!r}"
         yield from (title, Grid(["", *(c.name for c in columns)], rows, len(self)))
+
+
+def _compared(value: object) -> str:
+    """Spell a value, and a truth value in one way: each library writes its own."""
+    text = str(value)
+    return text.lower() if text.lower() in ("true", "false") else text

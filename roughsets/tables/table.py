@@ -12,18 +12,19 @@ from roughsets._progress import progress
 from roughsets.errors import RoughSetsError, check_count, unknown
 from roughsets.partitions import Blocks, Rows, Tally, tally, tally_columns
 from roughsets.schema import (
+    MISSING_MARKS,
     Column,
     Names,
     Source,
     TableOptions,
     as_list,
+    as_matrix,
     assign_roles,
     checked,
     encode_frame,
     encode_matrix,
     encode_values,
     ignored,
-    missing_marks,
 )
 from roughsets.tables.block_rules import BlockRules, block_rules
 from roughsets.tables.objects import ObjectSet
@@ -53,7 +54,7 @@ class DecisionTable(InformationSystem):
         self, frame: Any, decision: str | None = None, **options: Unpack[TableOptions]
     ) -> None:
         options = checked(options)
-        source = encode_frame(frame, missing_marks(options), ignored(options))
+        source = encode_frame(frame, ignored(options))
         self.parts = Parts.of(assign_roles(source, options, has_decision=True, decision=decision))
 
     @classmethod
@@ -69,23 +70,22 @@ class DecisionTable(InformationSystem):
         ('x0', 'x1')
         """
         options = checked(options)
-        values, marks = as_matrix(X), missing_marks(options)
+        values = as_matrix(X)
         if getattr(y, "shape", ())[1:] == (1,):
             y = np.asarray(y)[:, 0]
-        target = encode_values("y", y, marks)
+        target = encode_values("y", y)
         if len(target.codes) != len(values):
             raise RoughSetsError(f"X has {len(values):,} rows and y has {len(target.codes):,}.")
-        if target.domain.is_whole and np.asarray(y).dtype.kind in "iu":
-            target = target._replace(declared="symbolic")
-        matrix = encode_matrix([f"x{j}" for j in range(values.shape[1])], values, marks)
+        matrix = encode_matrix([f"x{j}" for j in range(values.shape[1])], values)
         are_codes = values.dtype.kind in "iu"
         # Codes that no option touches need no look at each column, and no copy.
-        as_they_are = are_codes and not options and not target.domain.has_missing
+        has_gaps = any(target.domain.code_of(mark) is not None for mark in (None, *MISSING_MARKS))
+        as_they_are = are_codes and not (options or has_gaps)
         columns = [] if as_they_are else matrix.columns()
         if are_codes:
             columns = [column._replace(declared="symbolic") for column in columns]
         source = Source([*columns, target], decision="y")
-        parts = Parts.of(assign_roles(source, options, has_decision=True, from_arrays=True))
+        parts = Parts.of(assign_roles(source, options, has_decision=True, identifiers="none"))
         return cls.from_parts(parts._replace(conditions=matrix) if as_they_are else parts)
 
     @property
@@ -232,19 +232,3 @@ def decision_table(table: object, needed_by: str) -> DecisionTable:
         f"{needed_by} needs a DecisionTable, not this {type(table).__name__}. Make one with"
         " DecisionTable(frame, decision=...) or read_table(path)."
     )
-
-
-def as_matrix(X: Any) -> Any:
-    """Return rows by columns as a dense array, or raise."""
-    if hasattr(X, "toarray"):
-        X = X.toarray()
-    if isinstance(X, np.ndarray) and hasattr(X, "fill_value"):
-        X = np.array(X.tolist(), object)  # a masked array lists its gaps as None
-    try:
-        values = np.asarray(X)
-    except ValueError:
-        raise RoughSetsError("The rows of X differ in length.") from None
-    if values.ndim != 2:
-        raise RoughSetsError(f"X must be rows by columns, but its shape is {values.shape}.")
-    # numpy turns the numbers of a mixed list into text.
-    return np.array(X, object) if values.dtype.kind == "U" and isinstance(X, list) else values

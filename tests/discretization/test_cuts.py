@@ -19,7 +19,7 @@ def test_version_1_opens_whole(file):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (VERSION_1.replace('"version": 1', '"version": 2'), "later version"),
+        (VERSION_1.replace('"version": 1', '"version": 3'), "later version"),
         (VERSION_1[:50], "no file of cuts"),
         ('{"x": ["low"]}', "finite number"),
         ('{"x": [NaN]}', "finite number"),
@@ -33,7 +33,7 @@ def test_bad_files(file, text, message):
 
 def test_new_data_is_matched_by_name_and_a_value_on_a_cut_goes_under_it():
     frame = pd.DataFrame({"age": [-5, 18, 19, 65, 200], "sex": list("mfmfm"), "d": list("aabba")})
-    for new in (frame, rs.DecisionTable(frame)):  # the table takes the rising ages for identifiers
+    for new in (frame, rs.DecisionTable(frame)):
         cut = rs.Cuts({"age": [18, 65]}).apply(new).to_pandas()
         assert cut["age"].cat.codes.tolist() == [0, 0, 1, 1, 2]
         assert cut["sex"].tolist() == list("mfmfm")
@@ -41,10 +41,10 @@ def test_new_data_is_matched_by_name_and_a_value_on_a_cut_goes_under_it():
         rs.Cuts({"weight": [1]}).apply(rs.DecisionTable(frame))
 
 
-def test_labels_are_short_but_never_alike():
+def test_labels_are_exactly_the_cuts():
     cuts = rs.Cuts({"close": [1.00000001, 1.00000002], "long": [1 / 3], "large": [1234567.5]})
     assert [cuts.labels(name)[1] for name in cuts] == [
         "(1.00000001, 1.00000002]",
-        "(0.333333, inf)",
+        "(0.3333333333333333, inf)",
         "(1234567.5, inf)",
     ]

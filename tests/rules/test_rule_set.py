@@ -139,7 +139,7 @@ def test_version_1_opens(file):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "later version"),
+        ('"version": 1', '"version": 3', "later version"),
         ("roughsets.rules", "roughsets.cuts", "not rules"),
         ('"c": "a"', '"c": "z"', "names 'z'"),
         ('"over": 1', '"over": NaN', "names nan"),

@@ -75,10 +75,15 @@ def test_symbols_only_functions_name_both_ways_out():
         ({"name": list("abcdefghhh")}, False, False),
         ({"customer_id": [9, 3, 5, 1, 7, 2, 8, 4, 6, 0]}, False, True),
         ({"PassengerId": [9, 3, 5, 1, 7, 2, 8, 4, 6, 0]}, False, True),
-        ({"acid": [9, 3, 5, 1, 7, 2, 8, 4, 6, 0]}, True, False),
-        ({"n": [1, 2, 3, 5, 8, 13, 21, 34, 55, 89]}, True, True),
-        ({"n": [1, 2, 3, 5, 8, 13, 21, 34, 55, 89]}, False, False),
-        ({"n": [1, None, 3, 5, 8, 13, 21, 34, 55, 89]}, True, True),
+        ({"acid": [9, 3, 5, 1, 7, 2, 8, 4, 6, 20]}, True, False),
+        ({"n": [9, 3, 5, 1, 7, 2, 8, 4, 6, 0]}, True, True),
+        ({"n": [*range(1, 11)]}, True, True),
+        ({"n": [*range(1, 11)]}, False, False),
+        ({"Order Number": [*range(10, 110, 10)]}, False, True),
+        ({"price_index": [*range(10, 110, 10)]}, False, False),
+        ({"copy_number": [*range(10, 110, 10)]}, False, False),
+        ({"n": [1, 2, 3, 5, 8, 13, 21, 34, 55, 89]}, True, False),
+        ({"n": [1, None, 3, 4, 5, 6, 7, 8, 9, 10]}, True, True),
         ({"n": [1, 2, 3, 4, 5, 6, 7, 8, 9, 1]}, True, False),
     ],
 )
@@ -143,7 +148,7 @@ def test_ordered_categories_keep_their_order():
 
 
 def test_whole_numbers_that_repeat_are_classes():
-    assert len(rs.DecisionTable({"a": [0, 1] * 50, "d": [*range(0, 500, 10)] * 2}).classes) == 50
+    assert len(rs.DecisionTable({"a": [0, 1] * 200, "d": [*range(0, 400, 10)] * 10}).classes) == 40
 
 
 def test_numbers_that_floats_would_merge_stay_apart():

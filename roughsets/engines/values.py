@@ -1,0 +1,88 @@
+"""Columns that come with a type, in the three that queries use: integers, floats and text."""
+
+import math
+from collections.abc import Collection
+from typing import Any
+
+import narwhals as nw
+
+from roughsets.engines.columns import Frame, LazyColumn, fetch, without
+from roughsets.errors import RoughSetsError
+from roughsets.schema import MISSING_MARKS, Notation, as_number, as_time, numbers_among
+
+_DIGITS_OF_A_FLOAT = 15
+
+
+def in_plain_types(frame: Frame, column: LazyColumn, dtype: Any) -> tuple[Frame, LazyColumn]:
+    """Convert a column that is not text, so that every kind of gap is null."""
+    values, marks = nw.col(column.key), column.notation.marks
+    if dtype.is_nested() or dtype == nw.Binary:
+        raise RoughSetsError(
+            f"Column {column.name!r} holds lists or other compound cells. Name it as ignore=."
+        )
+    if dtype.is_temporal():
+        frame = in_microseconds(frame, column.key, dtype)
+        notation = Notation(marks, in_utc=bool(getattr(dtype, "time_zone", None)))
+        quantity: Any = "date" if dtype in (nw.Date, nw.Datetime) else "duration"
+        column = column._replace(kind="integer", quantity=quantity, notation=notation)
+    elif dtype.is_numeric() and (kind := _kind_of_number(frame, column.key, dtype)):
+        values = values.cast(nw.Int64) if kind == "integer" and dtype == nw.Decimal else values
+        column = column._replace(kind=kind, quantity="number")
+    else:
+        values = nw.when(~values.is_null()).then(values.cast(nw.String))
+    return frame.with_columns(**{column.key: without_marks(values, column)}), column
+
+
+def _kind_of_number(frame: Frame, key: str, dtype: Any) -> str | None:
+    """Return "integer" or "float", or None for decimals that either would merge."""
+    if dtype != nw.Decimal or dtype.precision <= _DIGITS_OF_A_FLOAT:
+        return "integer" if dtype.is_integer() else "float"
+    exact, floats = nw.col(key), nw.col(key).cast(nw.Float64)
+    largest = fetch(frame.select(floats.abs().max()))[0][0].as_py() or 0
+    if largest < 10 ** (_DIGITS_OF_A_FLOAT - dtype.scale):
+        return "float"
+    if not dtype.scale and largest < 2**63:
+        return "integer"
+    (found,) = fetch(frame.select(exact=exact.n_unique(), floats=floats.n_unique())).to_pylist()
+    return "float" if found["exact"] == found["floats"] else None
+
+
+def in_microseconds(frame: Frame, key: str, dtype: Any) -> Frame:
+    """Replace a column of times by their microseconds, for which narwhals has no one word."""
+    native, is_date = frame.to_native(), dtype in (nw.Date, nw.Datetime)
+    if frame.implementation.is_duckdb():
+        return nw.from_native(native.project(f"* REPLACE (epoch_us({key}) AS {key})"))  # type: ignore[no-any-return]
+    if frame.implementation.is_spark_like():
+        sql = f"cast(cast({key} as decimal(24, 6)) * 1000000 as bigint)"
+        if getattr(dtype, "time_zone", None):
+            sql = f"unix_micros({key})"
+        elif is_date:
+            epoch = "timestamp_ntz'1970-01-01'"
+            sql = f"timestampdiff(microsecond, {epoch}, cast({key} as timestamp_ntz))"
+        selected = (f"{sql} as {key}" if each == key else each for each in native.columns)
+        return nw.from_native(native.selectExpr(*selected))  # type: ignore[no-any-return]
+    times = nw.col(key)
+    if dtype == nw.Time:
+        return frame.with_columns(times.cast(nw.Int64) // 1000)
+    return frame.with_columns(
+        times.dt.timestamp("us") if is_date else times.dt.total_microseconds()
+    )
+
+
+def without_marks(values: nw.Expr, column: LazyColumn, more: Collection[Any] = ()) -> nw.Expr:
+    """Turn the column's marks for a missing value into nulls, and NaN too."""
+    marks = [*MISSING_MARKS, *column.notation.marks, *more]
+    if column.kind == "text":
+        return without(values, list(map(str, marks)))
+    times = [as_number(time) for time in map(as_time, marks) if time is not None]
+    numbers = list(map(float, numbers_among(marks) if column.quantity == "number" else times))
+    floats = values.cast(nw.Float64)
+    if (
+        column.kind == "integer"
+    ):  # on Dask they may turn out to be floats with gaps, so none is cast
+        return nw.when(~floats.is_in(numbers)).then(values) if numbers else values
+    # Not is_nan: DuckDB answers that from a Parquet file's statistics, which leave NaN out.
+    is_number = floats.is_finite() | (floats.abs() == math.inf)
+    return without(
+        nw.when(is_number).then(floats + 0.0), numbers
+    )  # adding zero turns -0.0 into 0.0

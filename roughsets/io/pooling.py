@@ -1,0 +1,61 @@
+"""Turning columns of text into codes, so that each distinct text is looked at only once."""
+
+import unicodedata
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from roughsets._compiled import Array, map_in_parallel
+from roughsets.io.delimited import unguarded
+from roughsets.io.raw import Strip
+from roughsets.schema import Column, Domain, Pool, encode_matrix, from_arrow
+
+_CELLS_A_POOL = 2**20
+
+
+def pooled(strips: list[Strip], n_rows: int, *, is_guarded: bool) -> list[Column]:
+    """Return nameless columns whose domains index a pool of texts.
+
+    A long column has a pool to itself, and short ones share the work. Empties `strips`, so that
+    each is freed once it is encoded. `is_guarded` says that an apostrophe may hold off a formula.
+    """
+    size = max(1, _CELLS_A_POOL // n_rows)
+    groups = [strips[start : start + size] for start in range(0, len(strips), size)]
+    strips.clear()
+
+    def tidy(texts: list[str]) -> list[str]:
+        joined = "".join(texts)
+        if not joined.isascii():
+            texts = [unicodedata.normalize("NFC", text) for text in texts]
+        return list(map(unguarded, texts)) if is_guarded and "'" in joined else texts
+
+    def encode(group: list[Strip]) -> list[Column]:
+        by_row = group[0].width > 1
+        texts, indices = _distinct([chunk for strip in group for chunk in strip.chunks])
+        group.clear()
+        cells = indices.reshape(n_rows, -1) if by_row else indices.reshape(-1, n_rows).T
+        pool = Pool(texts, tidy)
+        pool.numbers(".")  # here, on all cores
+        names, codes, domains = encode_matrix([""] * cells.shape[1], cells)
+        in_pool = {each: Domain(each.values, pool=pool) for each in set(domains)}
+        return list(map(Column, names, codes, map(in_pool.__getitem__, domains)))
+
+    return [each for group in map_in_parallel(encode, groups, size * n_rows) for each in group]
+
+
+def _distinct(chunks: list[Any]) -> tuple[Any, Array]:
+    """Return texts, and each cell's index into them. Where most differ, hashing would not pay."""
+    if not pa.types.is_dictionary(chunks[0].type):
+        joined = pa.concat_arrays(chunks).dictionary_encode()
+    elif (
+        2 * sum(len(chunk.dictionary) for chunk in chunks)
+        > sum(map(len, chunks))
+        > _CELLS_A_POOL // 8
+    ):
+        texts = pa.concat_arrays([chunk.dictionary_decode() for chunk in chunks])
+        return texts, np.arange(len(texts), dtype=np.int32)
+    else:
+        wide = pa.dictionary(pa.int32(), pa.string())
+        joined = pa.chunked_array([chunk.cast(wide) for chunk in chunks]).combine_chunks()
+    return joined.dictionary, from_arrow(joined.indices)

@@ -1,0 +1,123 @@
+"""From a format's raw table to columns of cells: the step that all formats share."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from roughsets.errors import RoughSetsError, listed
+from roughsets.io.blanks import table_columns, table_rows
+from roughsets.io.pooling import pooled
+from roughsets.io.raw import Declaration, Hints, RawTable
+from roughsets.schema import (
+    Cells,
+    Column,
+    Source,
+    TableOptions,
+    as_list,
+    as_numbers_if_lossless,
+    encode_distinct,
+    encode_values,
+    ignored,
+)
+
+
+def source_of(raw: RawTable, hints: Hints, options: TableOptions, merge_case: bool) -> Source:
+    """Encode every column, with no type yet. Takes the cells out of `raw`, to free them."""
+    notes, is_free_form = list(raw.notes), raw.separator is not None
+    if skipped := [each.name for each in raw.declarations if each.skipped]:
+        notes.append(f"Left out {listed(skipped)}, as the header asks.")
+    texts = iter(pooled(raw.cells.strips, raw.cells.n_rows, is_guarded=is_free_form))
+    pa.default_memory_pool().release_unused()
+    columns, left_out = [], ignored(options)
+    for position, declaration in enumerate(raw.declarations):
+        if position not in raw.typed:
+            column = next(texts)
+        elif declaration.name in left_out:  # it may hold anything
+            column = encode_values("", np.full(raw.cells.n_rows, np.nan))
+        else:
+            column = _typed(declaration, raw.typed[position])
+        if not declaration.skipped:
+            columns.append(_as_declared(column, declaration))
+    source = Source(
+        columns,
+        raw.decision,
+        notes=tuple(notes),
+        from_file=True,
+        marks=raw.marks,
+        declared_values={each.name: each.values for each in raw.declarations if each.values},
+        decimal=None if is_free_form or raw.typed else ".",
+        merge_case=merge_case,
+        options=options,
+        place=raw.cells.place,
+    )
+    if not is_free_form:
+        return source
+    source = _without_blanks(source, hints)
+    return replace(source, usual_decimal=usual_decimal(source, raw.separator))
+
+
+def usual_decimal(source: Source, separator: str | None) -> str | None:
+    """Return the decimal mark that goes without saying beside this separator, if one does."""
+    if separator in (None, ","):
+        return "."
+    has_comma = any(
+        Cells(each, source).has_comma() for each in {c.domain: c for c in source.columns}.values()
+    )
+    return None if separator == ";" or has_comma else "."
+
+
+def _typed(declaration: Declaration, values: Any) -> Column:
+    column = encode_values(declaration.name, values)
+    return column.ordered_as(declaration.values) if declaration.values else column
+
+
+def _as_declared(column: Column, declaration: Declaration) -> Column:
+    domain = column.domain
+    if declaration.ordered or declaration.preference or declaration.unit:
+        domain = replace(
+            domain,
+            ordered=declaration.ordered or domain.ordered,
+            preference=declaration.preference,
+            notation=domain.notation._replace(unit=declaration.unit),
+        )
+    return Column(declaration.name, column.codes, domain, declaration.kind or column.declared)
+
+
+def _without_blanks(source: Source, hints: Hints) -> Source:
+    """Leave out the rows and columns that are no part of the table, and name the rest."""
+    options = source.options
+    stated = (
+        *as_list(options.get("symbolic")),
+        *as_list(options.get("continuous")),
+        *(options.get("order") or ()),
+    )
+    wanted = {*map(str, stated), *(hints.fitted or ())}
+    is_all = options.get("symbolic") == "all"
+    kept, notes = table_columns(source, lambda name: is_all or name in wanted)
+    if not kept:
+        raise RoughSetsError("It is empty.")
+    source = replace(source, columns=[source.columns[j] for j in kept])
+    # New rows with no label or decision beside them may well have every cell missing.
+    fitted = {name.casefold() for name in hints.fitted or ()}
+    keeps_blank = all(column.name.casefold() in fitted for column in source.columns)
+    rows, notes_on_rows = table_rows(source, keeps_blank)
+    if rows is not None:
+        if not len(rows):
+            raise RoughSetsError("It has a header but no rows.")
+        source = source.take(rows)
+    columns = [
+        each if each.name else each._replace(name="index" if each.declared else f"c{j + 1}")
+        for j, each in zip(kept, source.columns, strict=True)
+    ]
+    return replace(source, columns=columns, notes=(*source.notes, *notes, *notes_on_rows))
+
+
+def as_written(column: Column, source: Source) -> Column:
+    """Return a column of a file that is to be written out again as it was read."""
+    if not column.domain.pool:
+        return column
+    texts = [text or None for text in Cells(column, source).values()]
+    _, codes, domain, _ = as_numbers_if_lossless(Column("", *encode_distinct(texts)))
+    return column.recoded(codes, domain)

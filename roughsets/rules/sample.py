@@ -1,0 +1,84 @@
+"""New rows in the terms of fitted rules."""
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from roughsets.errors import RoughSetsError, listed
+from roughsets.io.reading import read_new_rows
+from roughsets.schema import Cells, Column, Meaning, Schema, Source
+from roughsets.tables import InformationSystem, Universe
+
+
+class Sample(NamedTuple):
+    """Objects, and their columns in an order in which each condition is a range of codes."""
+
+    universe: Universe
+    columns: Mapping[str, Column]
+    notes: tuple[str, ...] = ()
+    #: Those notes that make it likely that the rows are not what the rules expect.
+    doubts: tuple[str, ...] = ()
+
+    def warned(self) -> "Sample":
+        """Give a warning for each doubt, and return the sample."""
+        for doubt in self.doubts:
+            warnings.warn(doubt, stacklevel=4)
+        return self
+
+
+def sample_of(data: Any, schema: Schema, names: Sequence[str]) -> Sample:
+    """Take some attributes from a table, a frame, a dict of columns, an array or a file."""
+    source = _source_of(data, schema, names)
+    columns, notes, doubts = {}, [], []
+    for cells, decimal in schema.cells_of(source, names):
+        name, meaning = cells.name, schema[cells.name]
+        if _may_be_shares(cells, meaning):
+            doubts.append(
+                f"{name!r} held percentages, and now nothing over 1: is 0.9 meant as 90%?"
+            )
+        if meaning.kind == "continuous":
+            columns[name] = meaning.read(cells, decimal)
+            continue
+        columns[name], unseen = meaning.match(cells, decimal)
+        if len(unseen) > 1 and columns[name].codes.min() >= len(meaning.values):
+            doubts.append(
+                f"The rules know no value of {name!r}: it holds {listed(unseen)}, where it held"
+                f" {listed(meaning.values)}."
+            )
+        elif unseen:
+            notes.append(f"The rules have not seen {listed(unseen)} in {name!r}.")
+    universe = (
+        data.universe
+        if isinstance(data, InformationSystem)
+        else Universe(len(source.columns[0].codes))
+    )
+    return Sample(universe, columns, (*doubts, *notes), tuple(doubts))
+
+
+def _source_of(data: Any, schema: Schema, names: Sequence[str]) -> Source:
+    if isinstance(data, Source):
+        return data
+    if isinstance(data, InformationSystem):
+        return Source(data.columns())
+    if isinstance(data, str | os.PathLike):
+        return read_new_rows(data, schema, names)
+    import narwhals as nw
+
+    if hasattr(data, "tallies") or isinstance(
+        nw.from_native(data, pass_through=True), nw.LazyFrame
+    ):
+        raise RoughSetsError(
+            f"Rules take rows in memory, not this {type(data).__name__}. Collect them first, or let"
+            " the engine run rules.to_sql()."
+        )
+    return schema.source_of(data, names)
+
+
+def _may_be_shares(cells: Cells, meaning: Meaning) -> bool:
+    """Say whether plain numbers stand where percentages stood, and are all as small as shares."""
+    domain = cells.column.domain
+    if meaning.notation.unit != "%" or domain.quantity != "number" or domain.notation.unit:
+        return False
+    was_larger = meaning.extremes and max(map(abs, meaning.extremes)) > 10
+    return bool(was_larger and not domain.is_whole and abs(domain.values).max() <= 1)

@@ -1,0 +1,110 @@
+"""Whether a typed column is a measurement, an identifier or a decision. No row's place counts.
+
+Engines count these few facts for themselves, and then ask the same questions.
+"""
+
+import re
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from roughsets._compiled import Array
+from roughsets.errors import NoDecision, counted
+from roughsets.schema.columns import Column, Declared
+from roughsets.schema.domain import Domain, Level
+from roughsets.schema.times import Quantity
+
+# Whole numbers this close together, or this few, are codes, months or scales.
+_WIDEST_SCALE = 12
+_MOST_CODES = 5
+_FEWEST_ROWS_TO_JUDGE = 5
+_MANY_CLASSES, _RARE = 20, 5
+
+_THINGS = (
+    "account|accession|case|client|code|customer|employee|id|invoice|item|line|member|order"
+    "|patient|phone|policy|record|row|sample|serial|student|subject|ticket|transaction"
+)
+_NAMED_AS_IDENTIFIER = re.compile(
+    rf"(?i:^(\W*|_*|number|index|key|serial|row|rownames|({_THINGS})[\W_]*(number|num|index|key|id))$"
+    r"|(^|[\W_])(id|no|nr)\W*$|^id[\W_]|^unnamed)|[a-z](Id|ID|No)$|[编編序]号$"
+)
+
+
+class Extent(NamedTuple):
+    """How many values a column has, of what kind, and if they are whole the least and greatest."""
+
+    n_values: int
+    quantity: Quantity | None
+    ends: tuple[Any, Any] | None = None
+
+    @classmethod
+    def of(cls, domain: Domain) -> Self:
+        """Measure a domain."""
+        values = domain.values
+        ends = (values.item(0), values.item(-1)) if domain.is_whole and len(values) else None
+        return cls(len(values), domain.quantity, ends)
+
+    @property
+    def looks_measured(self) -> bool:
+        """Whether the values, left to the default, are continuous."""
+        if self.quantity == "number" and not self.ends:
+            return self.n_values > 2
+        is_narrow = self.ends and self.ends[1] - self.ends[0] <= _WIDEST_SCALE
+        return bool(self.quantity) and self.n_values > _MOST_CODES and not is_narrow
+
+    def level(self, declared: Declared) -> Level:
+        """Return how much of the values' order counts, given what is declared of them."""
+        if declared == "symbolic" or not self.quantity:
+            return "symbolic"
+        if declared in ("scale", "continuous"):
+            return declared
+        is_measured = self.looks_measured or (declared == "numeric" and self.n_values > 2)
+        return "continuous" if is_measured else "scale"
+
+    def identifies(self, name: str, n_rows: int) -> bool:
+        """Say whether the values label the rows: distinct text, or whole numbers named so."""
+        if n_rows < _FEWEST_ROWS_TO_JUDGE or 10 * self.n_values < 9 * n_rows:
+            return False
+        return bool(_NAMED_AS_IDENTIFIER.search(name)) if self.ends else not self.quantity
+
+    def numbers_rows(self, n_known: int, n_rows: int, n_left_out: int) -> bool:
+        """Say whether the `n_known` cells are the rows' own numbers, from 0 or 1, in any order."""
+        if not (self.ends and self.n_values == n_known and self.identifies("row", n_rows)):
+            return False
+        low, high = self.ends
+        return bool(low >= 0 and high < n_rows + n_left_out + (low > 0))
+
+
+def looks_measured(domain: Domain) -> bool:
+    """Say whether a domain's values, left to the default, are continuous."""
+    return Extent.of(domain).looks_measured
+
+
+def check_decision(decision: Column, class_sizes: Array, *, is_named: bool) -> None:
+    """Raise unless the values of a column are classes."""
+    name, _, domain, declared = decision
+    if declared == "symbolic":
+        return
+    extent, n_rows = Extent.of(domain), int(class_sizes.sum())
+    all_differ = extent.n_values == n_rows
+    has_fractions = extent.looks_measured and domain.is_numeric and not domain.is_whole
+    if all_differ and not (is_named or has_fractions) and n_rows >= _FEWEST_ROWS_TO_JUDGE:
+        raise NoDecision(
+            f"The last column, {name!r}, differs in every row, so it is hardly the decision."
+            " Name the decision with decision= (-d on the command line); if it is continuous,"
+            " bin it first."
+        )
+    are_rare = extent.n_values > _MANY_CLASSES and np.median(class_sizes) < _RARE
+    # Classes that were numbered from 0 or 1 leave hardly a number out.
+    are_numbered = (
+        extent.ends and 0 <= extent.ends[0] <= 1 and 0.9 * extent.ends[1] <= len(class_sizes)
+    )
+    is_spread = all_differ or (are_rare and not are_numbered)
+    if declared == "continuous" or has_fractions or (extent.looks_measured and is_spread):
+        raise NoDecision(
+            f"The decision {name!r} is continuous ({counted(extent.n_values, 'different value')}),"
+            f" and rough sets need classes. Bin it first, as with pandas.qcut(frame[{name!r}], 3),"
+            " or name another column with decision= (-d on the command line). If each value is"
+            f" a class, say symbolic=[{name!r}] (--symbolic), or give an estimator"
+            " text or categories."
+        )

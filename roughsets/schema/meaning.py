@@ -1,0 +1,226 @@
+"""What one column was found to mean, and how new cells are read in those terms."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from roughsets._compiled import Array
+from roughsets.errors import RoughSetsError, listed
+from roughsets.schema.cells import (
+    MARKS_AMONG_MEASUREMENTS,
+    MISSING_MARKS,
+    USUAL_MARKS,
+    Cells,
+    shifted,
+    without_numbers,
+)
+from roughsets.schema.columns import Column
+from roughsets.schema.domain import PLAIN, Domain, Notation, object_array
+from roughsets.schema.encoding import encode, encode_times
+from roughsets.schema.numerals import parse_number
+from roughsets.schema.spellings import folded
+from roughsets.schema.times import Quantity, as_number, as_time
+
+T = TypeVar("T")
+Kind = Literal["symbolic", "scale", "continuous", "identifier"]
+
+_INTERVAL_LABEL = re.compile(r"\((.+?), (?!\d+:)(.+)[\])]")  # a duration may hold a comma
+
+
+class Meaning(NamedTuple):
+    """A column's type and role, its values, and how they were written."""
+
+    kind: Kind
+    quantity: Quantity | None = None
+    #: The symbols or the steps of a scale, in the order of their codes.
+    values: tuple[Any, ...] = ()
+    notation: Notation = PLAIN
+    #: The least and the greatest number.
+    extremes: tuple[float, float] | None = None
+    #: Whether a number between two steps of a scale counts as the nearer one, or as unseen.
+    fills_gaps: bool = True
+
+    @classmethod
+    def of(cls, column: Column, *, with_values: bool = True) -> Self:
+        """Describe a table's column. One in intervals means what it meant before it was cut."""
+        domain = column.domain.uncut or column.domain
+        values, notation = domain.values, domain.notation
+        kind: Kind = domain.level
+        if column.declared == "identifier":
+            kind = "identifier"
+        elif column.domain.uncut:
+            kind = "continuous"
+        if domain.marks is not None:  # such as a format's own, which a new file may not have
+            known = {*MISSING_MARKS, *map(str, notation.marks)}
+            notation = notation._replace(
+                marks=(*notation.marks, *sorted(set(domain.marks) - known))
+            )
+        extremes = (values.item(0), values.item(-1)) if domain.is_numeric and len(values) else None
+        held = tuple(values.tolist()) if with_values and kind in ("symbolic", "scale") else ()
+        return cls(kind, domain.quantity, held, notation, extremes)
+
+    def steps(self) -> list[Any]:
+        """Return the cuts at which one step of a scale gives way to the next."""
+        domain = encode("", list(self.values)).domain
+        return list(map(domain.cut_under, range(1, len(self.values))))
+
+    def read(self, cells: Cells, decimal: str = ".") -> Column:
+        """Return measurements in the fitted unit, or raise at a word among them."""
+        distinct, is_word = self._quantities(cells, decimal)
+        if is_word.any():
+            middles = list(map(_middle, cells.values()))  # a discretized table holds labels
+            is_stray = is_word & np.array([middle is None for middle in middles])
+            if is_stray.any() or len(distinct.domain.values):
+                raise cells.stray(f"{self.quantity}s", is_stray if is_stray.any() else is_word)
+            distinct = encode(cells.name, middles)
+        return distinct if cells.column.domain.quantity else cells.column_in(*distinct[1:3])
+
+    def _quantities(self, cells: Cells, decimal: str) -> tuple[Column, Array]:
+        """Return what the cells are worth, and flags for those that are neither that nor gaps.
+
+        The column has a row for each distinct cell, unless the cells came as quantities.
+        """
+        column, domain = cells.column, cells.column.domain
+        if domain.quantity:
+            if domain.quantity != self.quantity and len(domain.values):
+                raise RoughSetsError(
+                    f"Column {cells.name!r} holds {domain.quantity}s, where {self.quantity}s are"
+                    " expected."
+                )
+            column = without_numbers(column, cells.marks)
+            if places := self._places_to_shift(cells.name, {domain.notation.unit}):
+                values = shifted(column.domain.values, places)
+                column = column._replace(domain=replace(column.domain, values=values))
+            return column, np.zeros(0, np.bool_)
+        if self.quantity == "number":
+            is_gap = np.isnan(worth := self._numbers(cells, decimal))
+            distinct = Column(cells.name, *cells.encoded(worth))
+        else:
+            is_gap = np.isnat(times := self._times(cells))
+            distinct = without_numbers(Column(cells.name, *encode_times(times)), cells.marks)
+        is_measured = self.kind == "continuous"
+        return distinct, cells.words(
+            is_gap, MARKS_AMONG_MEASUREMENTS if is_measured else USUAL_MARKS
+        )
+
+    def _numbers(self, cells: Cells, decimal: str) -> Array:
+        worth = cells.numbers(decimal)
+        units: set[str | None] = {*(cells.signs(~np.isnan(worth)) - {"("})}
+        if cells.column.domain.notation.unit == "share":
+            worth, units = cells.as_shares(worth), {"share"}
+        places = self._places_to_shift(cells.name, units)
+        return cells.as_shares(worth) if places < 0 else shifted(worth, places) if places else worth
+
+    def _places_to_shift(self, name: str, units: set[str | None]) -> int:
+        """Return how far the decimal mark moves from these units to the fitted one, or raise."""
+        fitted = self.notation.unit
+        if units == {"share"} and fitted == "%":
+            return 2
+        are_shares = fitted is None and self.extremes and max(map(abs, self.extremes)) <= 1
+        if units == {"%"} and (fitted == "share" or are_shares):
+            return -2
+        if len(named := {fitted, *units} - {None}) > 1:
+            raise RoughSetsError(
+                f"Column {name!r} would mix the units {listed(sorted(map(str, named)))}. Convert it"
+                " to the one that it had before."
+            )
+        return 0
+
+    def _times(self, cells: Cells) -> Array:
+        kind = "M8[us]" if self.quantity == "date" else "m8[us]"
+        date_format = cells.source.options.get("date_format") or self.notation.date_format
+        readings = [each for each in cells.times(date_format) if each.values.dtype == kind]
+        if len(readings) > 1 and not _same_order(readings[0].date_format, date_format):
+            fitting = [each for each in readings if _same_order(each.date_format, date_format)]
+            if not fitting:
+                raise RoughSetsError(f"In column {cells.name!r}, {cells.either_date(readings)}")
+            readings = fitting
+        return readings[0].values if readings else np.full(cells.column.domain.arity, None, kind)
+
+    def match(self, cells: Cells, decimal: str = ".") -> tuple[Column, list[Any]]:
+        """Return the column in the codes of `values`, and its others, which get a further code."""
+        domain = Domain(object_array(self.values), has_missing=True)
+        missing, unseen = len(self.values), len(self.values) + 1
+        if self.quantity and cells.column.domain.quantity in (None, self.quantity):
+            distinct, is_word = self._quantities(cells, decimal)
+            codes = np.append(self._codes_of_quantities(distinct.domain), missing)
+            if cells.column.domain.quantity:
+                cells = Cells(distinct, cells.source)
+            else:
+                codes = codes[distinct.codes]
+                codes[is_word] = self._codes_of_symbols(cells.values(is_word), cells)
+        else:
+            codes = np.array(self._codes_of_symbols(cells.values(), cells), np.int64)
+        lookup = codes.astype(np.min_scalar_type(unseen))
+        others = (
+            cells.values(codes[: cells.column.domain.arity] == unseen) if unseen in codes else []
+        )
+        return Column(cells.name, lookup[cells.column.codes], domain), list(dict.fromkeys(others))
+
+    def _codes_of_quantities(self, new: Domain) -> Array:
+        numbers, known = new.numbers, list(map(as_number, self.values))
+        if self.kind == "scale" and self.fills_gaps:
+            steps = list(map(as_number, self.steps()))
+            is_exact = new.is_whole and np.abs(known).max(initial=0) >= 2**52
+            kind = object if is_exact else np.float64
+            return np.searchsorted(np.array(steps, kind), numbers.astype(kind))
+        given = numbers.tolist()
+        if self.kind == "scale":
+            given = [min(max(number, min(known)), max(known)) for number in given]
+        code_of = {number: code for code, number in enumerate(known)}
+        # A float that went through a float32 is still the same symbol.
+        narrow = _unambiguous({n: _narrowed(n) for n in known if isinstance(n, float)})
+        alike = (n if n in code_of else narrow.get(_narrowed(n)) for n in given)
+        return np.array([code_of.get(number, len(known) + 1) for number in alike], np.int64)
+
+    def _codes_of_symbols(self, given: list[Any], cells: Cells) -> list[int]:
+        domain, keeps_case = Domain(object_array(self.values), True), self.notation.keeps_case
+        codes = list(map(domain.code_of, given))
+        if None not in codes:
+            return codes  # type: ignore[return-value]
+        by_key = _unambiguous({c: folded(v, keeps_case) for c, v in enumerate(self.values)})
+        # A spreadsheet or a frame may have made 7 of 007.
+        digits = {
+            c: int(v) for c, v in enumerate(self.values) if re.fullmatch("0[0-9]{,30}", str(v))
+        }
+        by_number = _unambiguous(digits)
+
+        def code_of(value: Any) -> int:
+            key = folded(value, keeps_case)
+            if value in cells.marks or str(value).strip() in cells.marks or key in cells.marks:
+                return len(self.values)
+            unseen = len(self.values) + 1
+            return by_key.get(key, unseen if isinstance(value, str) else by_number.get(key, unseen))
+
+        return [code_of(v) if code is None else code for v, code in zip(given, codes, strict=True)]
+
+
+def _unambiguous(keys: dict[T, Any]) -> dict[Any, T]:
+    """Turn a mapping round, without the keys that several items share."""
+    uses = Counter(keys.values())
+    return {key: item for item, key in keys.items() if uses[key] == 1}
+
+
+def _narrowed(number: float) -> float:
+    return float(np.float32(number)) if abs(number) < 1e38 else number
+
+
+def _same_order(date_format: str | None, other: str | None) -> bool:
+    """Say whether two formats both start with the day, or both with the month."""
+    return bool(date_format and other and date_format[:2] == other[:2])
+
+
+def _middle(label: Any) -> float | None:
+    """Return a number within an interval such as ``(2.5, 4]``, or None for any other text."""
+    if not (found := _INTERVAL_LABEL.fullmatch(str(label))):
+        return None
+    low, high = (
+        as_number(as_time(end)) if as_time(end) is not None else parse_number(end)
+        for end in found.groups()
+    )
+    if low is None or high is None:
+        return None
+    return 0 if low == -high else low / 2 + high / 2

@@ -1,0 +1,164 @@
+"""The meaning of every column of a fitted table, by which new data is read with no second guess."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from roughsets.errors import RoughSetsError, counted, listed
+from roughsets.schema.cells import Cells
+from roughsets.schema.columns import Column
+from roughsets.schema.frames import encode_values
+from roughsets.schema.matrices import as_matrix, encode_matrix
+from roughsets.schema.meaning import Meaning
+from roughsets.schema.options import find_column, ignored, own_marks
+from roughsets.schema.source import Source
+from roughsets.schema.typist import Typist
+
+# The two readings of 1,125 are 1,000 times apart, so this is about halfway between them.
+_FARTHEST = 30
+
+
+@dataclass(frozen=True)
+class Schema(Mapping[str, Meaning]):
+    """What each column means: its type, its values, its marks for a gap, and how it was written.
+
+    It is inferred once, when a table is made, and is `table.schema`. Cuts, rules and estimators
+    keep it, and read new rows by it. So a row's answer does not depend on the rows beside it.
+
+    Examples
+    --------
+    >>> import roughsets as rs
+    >>> table = rs.InformationSystem({"rate": ["1,5%", "2,25%", "7%", "n/a"]})
+    >>> meaning = table.schema["rate"]
+    >>> meaning.kind, meaning.quantity, meaning.notation.decimal, meaning.notation.unit
+    ('continuous', 'number', ',', '%')
+    """
+
+    meanings: dict[str, Meaning]
+    #: All conditions in order, by which the columns of an array are named.
+    conditions: tuple[str, ...] = ()
+
+    def __getitem__(self, name: str) -> Meaning:
+        return self.meanings[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.meanings)
+
+    def __len__(self) -> int:
+        return len(self.meanings)
+
+    @classmethod
+    def of(
+        cls, columns: Iterable[Column], conditions: Iterable[str], with_values: bool = True
+    ) -> Self:
+        """Describe some columns of a table."""
+        meanings = {each.name: Meaning.of(each, with_values=with_values) for each in columns}
+        return cls(meanings, tuple(conditions))
+
+    def source_of(self, data: Any, names: Sequence[str]) -> Source:
+        """Encode the named columns of a frame or a dict, or all those of an array."""
+        if not (isinstance(data, Mapping) or hasattr(data, "columns")):
+            matrix = as_matrix(data)
+            if matrix.shape[1] != len(self.conditions):
+                raise RoughSetsError(
+                    f"The array has {counted(matrix.shape[1], 'column')}, and the fitted table"
+                    f" had {len(self.conditions):,}. A frame is matched by name instead."
+                )
+            return Source(encode_matrix(self.conditions, matrix).columns())
+        keys = data if isinstance(data, Mapping) else getattr(data, "column_names", data.columns)
+        if not (key_of := {str(key): key for key in keys}):
+            raise RoughSetsError("The table has no columns.")
+        _check_once(names, map(str, keys))
+        found = _found(names, key_of, "The rules") or list(key_of)[:1]
+        columns = [encode_values(name, data[key_of[name]]) for name in dict.fromkeys(found)]
+        if len(sizes := {len(column.codes) for column in columns}) > 1:
+            raise RoughSetsError(f"The columns differ in length: {listed(sorted(sizes))}.")
+        return Source(columns)
+
+    def cells_of(self, source: Source, names: Sequence[str]) -> list[tuple[Cells, str]]:
+        """Find the named columns, and return the cells of each with their decimal mark."""
+        given = {column.name: column for column in source.columns}
+        _check_once(names, (column.name for column in source.columns))
+        found = {}
+        for name, given_as in zip(names, _found(names, given, "The rules"), strict=True):
+            column = given[given_as]
+            marks = (*self[name].notation.marks, *own_marks(source.options, column.name))
+            found[name] = Cells(column._replace(name=name), source, marks)
+        written = {
+            name: cells
+            for name, cells in found.items()
+            if self[name].quantity == "number" and not cells.column.domain.quantity
+        }
+        decimals = self._decimals(written, Typist(source)) if written else {}
+        return [(cells, decimals.get(name, ".")) for name, cells in found.items()]
+
+    def _decimals(self, written: dict[str, Cells], typist: Typist) -> dict[str, str]:
+        """Keep to the fitted decimal marks, unless the numbers show that they have another."""
+        if typist.stated_decimal:
+            return dict.fromkeys(written, typist.stated_decimal)
+        shown = {name: cells.shown_decimal() for name, cells in written.items()}
+        # Where one column has changed its mark, the whole file was saved in another way.
+        changed = {
+            mark
+            for name, mark in shown.items()
+            if mark and self[name].notation.decimal not in (mark, None)
+        }
+        changed_to = changed.pop() if len(changed) == 1 else None
+        return {
+            name: shown[name]
+            or changed_to
+            or _fitted_decimal(self[name], cells)
+            or typist.decimal_of(cells)
+            or "."
+            for name, cells in written.items()
+        }
+
+    def read(self, column: Column) -> Column:
+        """Return a table's column as the measurements that it was fitted as."""
+        ((cells, decimal),) = self.cells_of(Source([column]), [column.name])
+        return self[column.name].read(cells, decimal)
+
+    def declared(self, source: Source, needed: Sequence[str]) -> Source:
+        """Give the known columns their fitted types and marks. Symbols keep their spelling."""
+        columns = {column.name: column for column in source.columns}
+        left_out = ignored(source.options)
+        given_as = {name: name for name in columns if name in self and name not in left_out}
+        given_as |= dict(zip(needed, _found(needed, columns, "The cuts"), strict=True))
+        others = columns.keys() - given_as.values()
+        marks = {name: own_marks(source.options, name) for name in others}
+        for cells, decimal in self.cells_of(source, list(given_as)):
+            meaning = self[cells.name]
+            column = meaning.read(cells, decimal) if meaning.kind == "continuous" else cells.column
+            columns[given_as[cells.name]] = column._replace(declared=meaning.kind)
+            marks[cells.name] = cells.own_marks
+        return replace(
+            source, columns=list(columns.values()), options=source.options | {"missing": marks}
+        )
+
+
+def _found(names: Sequence[str], given: Collection[str], needed_by: str) -> list[str]:
+    try:
+        return [find_column(name, given) for name in names]
+    except RoughSetsError as error:
+        raise RoughSetsError(f"{needed_by} need {listed(names)}. {error}") from None
+
+
+def _check_once(names: Iterable[str], given: Iterable[str]) -> None:
+    uses = Counter(given)
+    if repeated := [name for name in names if uses[name] > 1]:
+        raise RoughSetsError(f"More than one column is named {listed(repeated)}. Rename them.")
+
+
+def _fitted_decimal(meaning: Meaning, cells: Cells) -> str | None:
+    """Return the fitted mark, unless it puts a number like 1,125 far outside the fitted range."""
+    decimal = meaning.notation.decimal
+    if not (decimal and meaning.extremes):
+        return decimal
+    low, high = meaning.extremes
+    point, comma = cells.numbers("."), cells.numbers(",")
+    sizes = np.abs(cells.numbers(decimal)[(point < comma) | (point > comma)])
+    is_near = (sizes >= max(low, 0) / _FARTHEST) & (sizes <= max(-low, high) * _FARTHEST)
+    return decimal if is_near.all() else None

@@ -1,0 +1,291 @@
+"""The one set of rules by which a column's cells become numbers, times or symbols."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from roughsets._compiled import Array
+from roughsets.errors import RoughSetsError, listed
+from roughsets.schema.cells import MARKS_AMONG_MEASUREMENTS, USUAL_MARKS, Cells, without_numbers
+from roughsets.schema.columns import Column, Declared
+from roughsets.schema.domain import Domain
+from roughsets.schema.encoding import encode_distinct, encode_times
+from roughsets.schema.guesses import looks_measured
+from roughsets.schema.numerals import parse_numbers
+from roughsets.schema.options import own_marks
+from roughsets.schema.source import Source
+from roughsets.schema.spellings import merged_by_case
+
+#: A new code for each distinct cell, and their domain.
+Typed = tuple[Array, Domain]
+
+_MEASURED = ("numeric", "continuous")
+_FEW_WORDS = 3
+_MANY_LABELS = 1000
+_FEW_VALUES = 32
+
+
+class Typist:
+    """Types the columns of one source, and collects what the user should know in `notes`."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.stated_decimal = source.options.get("decimal") or source.decimal
+        self.notes: list[str] = []
+        self._known: dict[object, Typed] = {}  # most columns of a wide table hold the same texts
+
+    def typed(
+        self, column: Column, stated: Declared = None, *, is_decision: bool = False
+    ) -> Column:
+        """Return the column in its type. `stated` is what the user says that it is."""
+        domain, marks = column.domain, own_marks(self._source.options, column.name)
+        by_header = stated in (None, column.declared)
+        column = column if by_header else column._replace(declared=stated)
+        if domain.quantity:
+            return _with_notation(without_numbers(column, marks), marks=marks) if marks else column
+        cells = Cells(column, self._source)
+        order = self._source.declared_values.get(column.name, ()) if by_header else ()
+        key = _same_cells(domain), column.declared, by_header, is_decision, order, marks
+        if not (typed := self._known.get(key)):
+            n_notes = len(self.notes)
+            codes, found = self._type(cells, by_header, is_decision, order)
+            keeps_case = self._source.merge_case is False
+            notation = found.notation._replace(marks=marks, keeps_case=keeps_case)
+            typed = codes, replace(found, preference=domain.preference, notation=notation)
+            if len(self.notes) == n_notes and not cells.was_counted:
+                self._known[key] = typed
+        return cells.column_in(*typed)
+
+    def _type(self, cells: Cells, by_header: bool, is_decision: bool, order: Any) -> Typed:
+        declared, typed = cells.column.declared, None
+        if declared in ("symbolic", "identifier"):
+            if cells.is_written and not by_header:
+                typed = self._as_numerals(cells)
+            return typed or self._as_symbols(cells, order, merges=not by_header)
+        if declared in _MEASURED or cells.may_be_quantities():
+            typed = self._as_numbers(cells, is_decision)
+            typed = typed or (None if is_decision else self._as_times(cells))
+        if not typed and declared in _MEASURED:
+            is_gap = np.isnan(cells.numbers(self.decimal_of(cells) or "."))
+            raise self._stray(cells, cells.words(is_gap, USUAL_MARKS))
+        return typed or self._as_symbols(cells, order, merges=True)
+
+    @cached_property
+    def shown_decimal(self) -> str | None:
+        """The decimal mark of the source: the one that all its telling columns show."""
+        every = {column.domain: Cells(column, self._source) for column in self._source.columns}
+        texts = [each for each in every.values() if _holds_text(each)]
+        if self._source.usual_decimal and not any(each.has_comma() for each in texts):
+            return "."
+        shown = {
+            mark
+            for each in texts
+            if (mark := each.shown_decimal()) and np.isnan(each.numbers(mark)).mean() <= 0.5
+        }
+        if shown == {","}:
+            self.notes.append("The decimal mark is a comma.")
+        return shown.pop() if len(shown) == 1 else self._source.usual_decimal
+
+    def decimal_of(self, cells: Cells) -> str | None:
+        """Return the column's decimal mark, or None where it makes no difference."""
+        if self.stated_decimal:
+            return self.stated_decimal
+        usual = self.shown_decimal
+        has_euros = "€" in cells.signs()  # which are written both ways
+        if usual == "." and not (cells.has_comma() or has_euros):
+            return usual
+        decimal = cells.shown_decimal() or (None if has_euros and usual == "." else usual)
+        if decimal is None:
+            cells.check_decimal_is_moot()
+        return decimal
+
+    def _as_numerals(self, cells: Cells) -> Typed | None:
+        """Take symbols as numbers, so that 1 and 1.0 are one; but 3.1 and 3.10 differ."""
+        worth = cells.numbers(decimal := self.stated_decimal or cells.shown_decimal() or ".")
+        is_word = np.isnan(worth)
+        if (
+            is_word.all()
+            or cells.words(is_word).any()
+            or cells.has_codes()
+            or cells.signs(~is_word)
+        ):
+            return None
+        codes, domain = cells.encoded(worth)
+        if not domain.is_whole and len(domain.values) < len(set(cells.values(~is_word))):
+            return None
+        return codes, replace(domain, notation=domain.notation._replace(decimal=decimal))
+
+    def _as_numbers(self, cells: Cells, is_decision: bool) -> Typed | None:
+        decimal, is_stated = self.decimal_of(cells), cells.column.declared in _MEASURED
+        worth = cells.numbers(decimal or ".")
+        is_gap = np.isnan(worth)
+        if is_gap.all() and (not is_stated or cells.words(is_gap, MARKS_AMONG_MEASUREMENTS).any()):
+            return None
+        signs, unit = cells.signs(~is_gap), cells.column.domain.notation.unit
+        if len(units := signs - {"("}) > 1:
+            if is_stated:
+                raise RoughSetsError(
+                    f"Column {cells.name!r} mixes the units {listed(sorted(units))}."
+                )
+            return None
+        if unit == "share":
+            worth = cells.as_shares(worth)
+        codes, domain = cells.encoded(worth)
+        is_measured = is_stated or looks_measured(domain)
+        if not is_stated and _are_labels(cells, domain, signs, is_measured, is_decision):
+            return None
+        if is_gap.any() and not self._words_are_gaps(cells, is_gap, is_measured):
+            return None
+        if not domain.is_whole and len(domain.values) < _FEW_VALUES:
+            self._note_merged(cells, worth)
+        notation = domain.notation._replace(decimal=decimal, unit=unit or min(units, default=None))
+        return codes, replace(domain, notation=notation)
+
+    def _words_are_gaps(self, cells: Cells, is_gap: Array, is_measured: bool) -> bool:
+        """Say whether the cells that are no numbers all mean a missing value."""
+        if not (is_word := cells.words(is_gap)).any():
+            return True
+        is_stray = cells.words(is_word, MARKS_AMONG_MEASUREMENTS if is_measured else USUAL_MARKS)
+        n_numbers, n_strays = cells.count(~is_gap), cells.count(is_stray)
+        if not n_strays and (is_measured or n_numbers >= cells.count(is_word)):
+            marks = listed(sorted(set(map(str, cells.values(is_word)))))
+            self.notes.append(f"Among the numbers of {cells.name!r}, {marks} means missing.")
+            return True
+        are_few = len(set(cells.values(is_stray))) <= _FEW_WORDS or 9 * n_strays <= n_numbers
+        if cells.column.declared in _MEASURED or (is_measured and are_few and n_strays < n_numbers):
+            raise self._stray(cells, is_stray)
+        if 0 < n_strays < n_numbers:
+            self._note_words(cells, "numbers", is_stray)
+        return False
+
+    def _note_words(self, cells: Cells, beside: str, is_stray: Array) -> None:
+        word = cells.first(is_stray)
+        self.notes.append(
+            f"{cells.name!r} is symbolic: beside {beside} it holds words, such as {word}."
+        )
+
+    def _stray(self, cells: Cells, is_stray: Array) -> RoughSetsError:
+        return cells.stray("numbers", is_stray, ", or the column as symbolic= or ignore=")
+
+    def _note_merged(self, cells: Cells, worth: Array) -> None:
+        """Tell of 3.1 beside 3.10, which among a few values may be two versions."""
+        has_fraction = worth > np.floor(worth)
+        spellings: dict[float, set[str]] = {}
+        for number, text in zip(worth[has_fraction], cells.values(has_fraction), strict=True):
+            spellings.setdefault(number, set()).add(str(text).strip())
+        if merged := sorted(" = ".join(sorted(s)) for s in spellings.values() if len(s) > 1):
+            self.notes.append(
+                f"In {cells.name!r}, merged spellings of one number: {listed(merged)}. If they"
+                " differ, as versions do, name the column as symbolic."
+            )
+
+    def _as_times(self, cells: Cells) -> Typed | None:
+        date_format = self._source.options.get("date_format")
+        if not (readings := cells.times(date_format)):
+            return None
+        times = readings[0]
+        is_gap = np.isnat(times.values)
+        if (is_stray := cells.words(is_gap, MARKS_AMONG_MEASUREMENTS)).any():
+            if cells.count(is_stray) < cells.count(~is_gap):
+                self._note_words(cells, "times", is_stray)
+            return None
+        if len(readings) > 1 and times.date_format != date_format:
+            self.notes.append(f"{cells.name!r} is symbolic: {cells.either_date(readings)}")
+            return None
+        column = Column(cells.name, *encode_times(times.values, times.in_utc))
+        column = _with_notation(without_numbers(column, cells.marks), date_format=times.date_format)
+        return column.codes, column.domain
+
+    def _as_symbols(self, cells: Cells, order: Collection[str], merges: bool) -> Typed:
+        values = cells.values()
+        is_text = cells.is_written and any(isinstance(value, str) for value in values)
+        if is_text:
+            values = ["" if value is None else str(value) for value in values]
+            are_labels = len(values) > max(_MANY_LABELS, 0.9 * len(cells.column.codes))
+            if merges and self._source.merge_case and not are_labels:
+                values, merged = merged_by_case(values, _counts_of(cells), cells.marks)
+                if merged:
+                    self.notes.append(
+                        f"In {cells.name!r}, merged spellings that differ in case:"
+                        f" {listed(merged)}."
+                    )
+        marks = cells.marks - set(order)
+        column = Column(cells.name, *encode_distinct([None if v in marks else v for v in values]))
+        if cells.column.domain.ordered and not order:  # an ordered categorical
+            column = column.ordered_as(values)
+        if order:
+            column = self._in_declared_order(column, order, cells.column.domain.ordered)
+        if "*" in values and "*" not in marks and "**" not in values:
+            self.notes.append(
+                f"In {cells.name!r}, '*' is a value, but Incomplete takes it for any value. To make"
+                " it missing everywhere, name it as missing."
+            )
+        column = as_numbers_if_lossless(column, keep_order=bool(order)) if is_text else column
+        return column.codes, column.domain
+
+    def _in_declared_order(self, column: Column, order: Any, is_ordered: bool) -> Column:
+        """Put the values in the header's order. Where the rows hold others, believe the rows."""
+        held = column.domain.values.tolist()
+        if others := sorted(set(held) - set(order)):
+            self.notes.append(
+                f"{column.name!r} holds {listed(others)}, which its header does not declare."
+            )
+            if numbers := parse_numbers(held):
+                order = [text for _, text in sorted(zip(numbers, held, strict=True))]
+            else:
+                order, is_ordered = (*order, *others), False
+        column = column.ordered_as(order)
+        return column._replace(domain=replace(column.domain, ordered=is_ordered))
+
+
+def _are_labels(
+    cells: Cells, domain: Domain, signs: set[str], is_measured: bool, is_decision: bool
+) -> bool:
+    """Say whether numerals only name things, and so keep their spelling."""
+    if (domain.is_whole or not domain.is_numeric) and cells.has_codes():
+        return True
+    is_frame_text = not (cells.is_written or cells.typed_places)
+    if is_frame_text and domain.is_whole and not (signs or domain.has_missing):
+        return "," not in "".join(cells.values())  # whoever made the frame asked for text
+    if is_measured:
+        return False
+    if is_decision:
+        return is_frame_text or bool(signs)
+    return signs == {"("} or (bool(signs) and len(domain.values) < 2)
+
+
+def _counts_of(cells: Cells) -> Iterator[float]:
+    """Count the rows only if someone asks: most columns have nothing to merge."""
+    yield from cells.counts.tolist()
+
+
+def _holds_text(cells: Cells) -> bool:
+    domain = cells.column.domain
+    return bool(domain.pool) or (not domain.quantity and cells.may_be_quantities())
+
+
+def _same_cells(domain: Domain) -> object:
+    """Return a key that is equal only for domains of the same cells."""
+    if domain.pool or domain.preference or len(domain.values) > _FEW_VALUES:
+        return domain
+    values = domain.values.tolist()
+    return (*values, *map(type, values), domain.has_missing, domain.ordered, domain.notation)
+
+
+def _with_notation(column: Column, **facts: Any) -> Column:
+    notation = column.domain.notation._replace(**facts)
+    return column._replace(domain=replace(column.domain, notation=notation))
+
+
+def as_numbers_if_lossless(column: Column, keep_order: bool = False) -> Column:
+    """Take symbols as numbers where that changes no spelling, nor an order that matters."""
+    texts, domain = column.domain.values.tolist(), column.domain
+    if numbers := parse_numbers(texts):
+        codes, numeric = encode_distinct([*numbers, *[None] * domain.has_missing])
+        respelled = list(map(str, numeric.values.tolist()))
+        if respelled == texts if keep_order else set(respelled) == set(texts):
+            return column.recoded(codes, replace(numeric, ordered=domain.ordered))
+    return column

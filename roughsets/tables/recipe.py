@@ -1,0 +1,130 @@
+"""How a table was derived, so that whatever looked at its decisions can be done again.
+
+Cross-validation and permutation tests are honest only if they take each such look again, on the
+rows of a fold or on shuffled decisions.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from roughsets._compiled import Array
+
+
+class Learned(Protocol):
+    """Cuts, or selected attributes."""
+
+    def apply(self, table: Any) -> Any:
+        """Return the table in these intervals, or with only these attributes."""
+
+
+class Step(NamedTuple):
+    """A call that can be made again on another table."""
+
+    learn: Callable[..., Any]
+    options: Mapping[str, Any]
+    #: What it makes, if it looks at the decisions for that: "the cuts" or "the selection".
+    looks: str | None = None
+
+    def __call__(self, table: Any) -> Any:
+        return self.learn(table, **self.options)
+
+    @classmethod
+    def selecting(cls, find: Callable[..., Any], **options: Any) -> "Step":
+        """Return the step of a search for attributes."""
+        return cls(find, options, "the selection")
+
+    @classmethod
+    def fixed(cls, given: Learned) -> "Step":
+        """Return a step that learns nothing."""
+        return cls(_as_given, {"given": given})
+
+
+def _as_given(table: Any, given: Learned) -> Learned:
+    return given
+
+
+class Kept(tuple[str, ...]):
+    """Attributes that are kept by name."""
+
+    def apply(self, table: Any) -> Any:
+        """Keep them; or as many others, where an earlier selection was redone and lacks some."""
+        has_all = set(self) <= set(table.conditions)
+        return table.select(tuple(self) if has_all else table.conditions[: len(self)])
+
+
+class Recipe(NamedTuple):
+    """A table that was made from a frame or a file, and the `steps` that led from it to this."""
+
+    origin: Any
+    steps: tuple[Step, ...] = ()
+    #: The places in `origin` of the objects that are left, unless all are.
+    positions: Array | None = None
+
+    @property
+    def source(self) -> Any:
+        """The objects that are left, as they were before any step."""
+        if self.positions is None:
+            return self.origin
+        return self.origin.from_parts(self.origin.parts.sample(self.positions))
+
+    @property
+    def looks(self) -> tuple[str, ...]:
+        """What was made with a look at the decisions."""
+        return tuple(dict.fromkeys(step.looks for step in self.steps if step.looks))
+
+    def then(self, step: Step) -> "Recipe":
+        """Add a step."""
+        return self._replace(steps=(*self.steps, step))
+
+    def take(self, positions: Array) -> "Recipe":
+        """Keep some of the objects."""
+        return self._replace(
+            positions=positions if self.positions is None else self.positions[positions]
+        )
+
+    def learn(self, source: Any) -> tuple[Any, list[Learned]]:
+        """Take the steps on a table like the source. Return the result, and what each learned."""
+        table, learned = source, []
+        for step in self.steps:
+            learned.append(step(source if step.learn is _selected_after else table))
+            table = learned[-1].apply(table)
+        return table, learned
+
+    def redo(self, positions: Array) -> Any:
+        """Learn from some objects alone, and return all objects as that derives them."""
+        table = self.source
+        for learned in self.learn(self.take(positions).source)[1]:
+            table = learned.apply(table)
+        return table
+
+    def after_selecting(self, chosen_from: Any, step: Step, table: Any) -> "Recipe | None":
+        """Add a selection that `step` made from another table, if it saw `table`'s decisions."""
+        theirs: Recipe = chosen_from.recipe
+        is_akin = set(theirs.origin.conditions) <= set(self.origin.conditions)
+        if not (is_akin and share_decisions(chosen_from, table)):
+            return None
+        if (
+            list(map(id, theirs.steps)) == list(map(id, self.steps))
+            and theirs.origin.conditions == self.origin.conditions
+        ):
+            return self.then(step)
+        names = Step.fixed(Kept(theirs.origin.conditions))
+        recipe = Recipe(None, (names, *theirs.steps))
+        return self.then(Step(_selected_after, {"recipe": recipe, "step": step}, step.looks))
+
+
+def _selected_after(source: Any, recipe: Recipe, step: Step) -> Learned:
+    """Select as it was done on another table, such as the discretized form of this one."""
+    return Kept(step(recipe.learn(source)[0]))
+
+
+def share_decisions(one: Any, other: Any) -> bool:
+    """Say whether two tables have objects in common, with the same decisions."""
+    if one.decision is None or one.decision != other.decision:
+        return False
+    my_rows, their_rows = (each.universe.rows_at(np.arange(len(each))) for each in (one, other))
+    _, mine, theirs = np.intersect1d(my_rows, their_rows, assume_unique=True, return_indices=True)
+    decisions = one.parts.decision.texts("")[mine], other.parts.decision.texts("")[theirs]
+    return len(mine) > 0 and np.array_equal(*decisions)
