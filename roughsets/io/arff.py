@@ -1,21 +1,27 @@
 """Weka's ARFF, dense or sparse, and KEEL's dialect of it."""
 
 import re
+from functools import cache
 from typing import IO
 
-from roughsets.errors import RoughSetsError
+from roughsets.errors import RoughSetsError, unknown
 from roughsets.io.declared import identifier_comments, skip_all_but, with_identifiers
 from roughsets.io.delimited import write_lines
 from roughsets.io.limits import check_limit
-from roughsets.io.raw import Declaration, Hints, RawTable
+from roughsets.io.raw import Cells, Declaration, Hints, RawTable
 from roughsets.io.rows import QUOTED, quoted, read_rows, split_list, unquoted, with_csv_quotes
+from roughsets.io.sparse import read_sparse
 from roughsets.io.text import Line, Text, at_line
-from roughsets.schema import Column
+from roughsets.io.tokens import QUOTED_TOKEN, first_that_fits, read_tokens, spellings, split_tokens
+from roughsets.schema import Column, Declared
 
+_WEIGHT = r"\{[ \t]*[-+]?[\d.]+(?:[eE][-+]?\d+)?[ \t]*\}"
 _ATTRIBUTE = (
-    rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*"
-    r"(?:\{(.*)\}|(numeric|real|integer)\s*(?:[\[(].*[\])])?|string|date\b.*)\s*(?:%.*)?"
+    rf"@attribute\s+(?P<name>{QUOTED}|[^\s{{]++)[\s,]*"
+    rf"(?:\{{(?P<values>(?:{QUOTED_TOKEN}|[^}}])*+)\}}[\s,]*(?:{_WEIGHT})?\s*(?:%.*)?"
+    r"|(?P<type>numeric|real|integer|string|date|relational)\b.*)"
 )
+_KINDS: dict[str, Declared] = {"string": "symbolic", "date": "attribute"}
 
 
 def recognizes(text: Text) -> bool:
@@ -36,69 +42,128 @@ def is_keel(text: Text) -> bool:
 def read(text: Text, hints: Hints) -> RawTable:
     """Read the header and the rows."""
     declarations: list[Declaration] = []
-    lists: dict[str, list[str]] = {}
+    value_lists: list[str] = []
+    roles: dict[str, list[str]] = {"input": [], "output": []}
+    allows_no_type = cache(lambda: is_keel(text))
     for line in text.lines("%"):
         keyword = line.match(r"@(relation|attribute|input|output|data)s?\b(.*)", "an @ line")
-        word = keyword[1].lower()
+        word, rest = keyword[1].lower(), keyword[2].strip()
         if word == "attribute":
-            declarations.append(_declaration(line))
+            if re.fullmatch(r"[^\s{]+", rest) and allows_no_type():
+                declaration, values = Declaration(rest, "symbolic"), ""
+            else:
+                declaration, values = _declaration(line)
+            declarations.append(declaration)
+            value_lists.append(values)
             check_limit("columns", len(declarations))
-        elif word in ("input", "output"):
-            lists[word] = list(map(unquoted, split_list(keyword[2])))
+        elif word in roles:
+            roles[word] += map(unquoted, split_list(re.sub(r"\s%.*", "", rest)))
         elif word == "data" and declarations:
             break
     else:
         raise RoughSetsError("It has no @attribute lines with a @data line after them.")
-    decision = lists["output"][-1] if lists.get("output") else None
-    if decision and lists.get("input"):
-        declarations = skip_all_but(declarations, {*lists["input"], decision})
-    body = line.after.without_comments(b"%")
-    if body.holds(b"%"):
-        body = body.replaced(re.sub(rb"(%s)|[ \t]%%.*" % QUOTED.encode(), rb"\1", body.rest()))
-    if body.holds(b"{") and (weight := re.search(rb"(?m),[ \t]*\{[\d. ]+\}[ \t]*$", body.rest())):
+    body = line.after
+    if rest and not rest.startswith("%"):  # Weka lets the first row follow @data on its line
+        body = Text(text.data, text.data.rindex(rest.encode(), 0, body.start), line.number)
+    body = _without_comments(body, value_lists)
+    _refuse_weights(body)
+
+    width = len(declarations)
+    if body.holds(b"{") and re.search(rb"(?m)^[ \t]*\{", body.rest()):
+        cells = read_sparse(body, [each.values[0] if each.values else "0" for each in declarations])
+    elif "," in re.sub(QUOTED_TOKEN, "", body.first().rstrip(",")):
+        cells = _read_commas(body, width)
+        declarations = _with_spaced_values(declarations, value_lists, body)
+    else:
+        cells = read_tokens(body, width)
+    declarations, decision = _with_roles(declarations, roles["input"], roles["output"])
+    marks = spellings("<null>", body)
+    return RawTable(with_identifiers(declarations, text), cells, decision, marks)
+
+
+def _declaration(line: Line) -> tuple[Declaration, str]:
+    """Return what Weka makes of the line, and its list of values as it is written."""
+    found = line.match(_ATTRIBUTE, "@attribute NAME and then numeric, string, date or {values}")
+    name, listed = unquoted(found["name"]), found["values"]
+    if listed is not None:
+        return Declaration(name, "symbolic", tuple(map(unquoted, split_tokens(listed)))), listed
+    if found["type"].lower() == "relational":
+        raise at_line(
+            line.number,
+            "declares a relational attribute, which holds a table in each cell. Flatten it first,"
+            " as Weka's filter MultiInstanceToPropositional does.",
+        )
+    return Declaration(name, _KINDS.get(found["type"].lower(), "numeric")), ""
+
+
+def _without_comments(body: Text, value_lists: list[str]) -> Text:
+    body = body.without_comments(b"%")
+    if not body.holds(b"%"):
+        return body
+    # Weka refuses a bare 50% in the header or before a comma. There it is part of the value.
+    if any("%" in re.sub(QUOTED_TOKEN, "", listed) for listed in value_lists):
+        comment = r"[ \t]%.*"
+    else:
+        comment = r"[ \t]%.*|%(?!,).*"
+    return body.replaced(re.sub(f"({QUOTED_TOKEN})|{comment}".encode(), rb"\1", body.rest()))
+
+
+def _refuse_weights(body: Text) -> None:
+    if body.holds(b"{") and (weight := re.search(rf"(?m){_WEIGHT}[ \t,]*$".encode(), body.rest())):
         number = body.first_line + body.rest().count(b"\n", 0, weight.start())
         raise at_line(number, "gives its row a weight. Objects have none here: remove the weights.")
-    if body.holds(b"{") and re.search(rb"(?m)^[ \t]*\{", body.rest()):
-        body = _made_dense(body, declarations)
-    cells = read_rows(with_csv_quotes(body, ","), ",", len(declarations))
-    return RawTable(with_identifiers(declarations, text), cells, decision, marks=("<null>",))
 
 
-def _declaration(line: Line) -> Declaration:
-    found = line.match(_ATTRIBUTE, "@attribute NAME and then numeric, string, date or {values}")
-    values = tuple(map(unquoted, split_list(found[2] or "")))
-    return Declaration(unquoted(found[1]), "numeric" if found[3] else "symbolic", values)
+def _read_commas(body: Text, width: int) -> Cells:
+    return first_that_fits(
+        lambda: read_rows(with_csv_quotes(body, ","), ",", width), lambda: read_tokens(body, width)
+    )
 
 
-def _made_dense(body: Text, declarations: list[Declaration]) -> Text:
-    """Fill in the cells that sparse rows leave out: zero, or the first declared value."""
-    lines = body.rest().decode().split("\n")
-    blank = [quoted(each.values[0]) if each.values else "0" for each in declarations]
-    check_limit("cells once unpacked", len(lines) * len(blank))
-    check_limit("bytes once unpacked", len(lines) * len(",".join(blank)))
-    for position, content in enumerate(map(str.strip, lines)):
-        if not content.startswith("{"):
-            continue
-        number, cells = body.first_line + position, blank.copy()
-        if not content.endswith("}"):
-            raise at_line(number, "opens a sparse row with { and does not close it.")
-        for entry in re.findall(rf"(?:\d+\s+{QUOTED}|[^,])+", content[1:-1].strip()):
-            found = re.fullmatch(r"([0-9]{1,9})\s+(.+)", entry.strip())
-            if not found or int(found[1]) >= len(cells):
-                expected = f"a column from 0 to {len(cells) - 1} and a value"
-                raise at_line(number, f"has {entry.strip()[:40]!r} in place of {expected}.")
-            cells[int(found[1])] = found[2]
-        lines[position] = ",".join(cells)
-    return body.replaced("\n".join(lines).encode())
+def _with_spaced_values(
+    declarations: list[Declaration], value_lists: list[str], body: Text
+) -> list[Declaration]:
+    """Split a list at its commas alone, as KEEL does, if rows hold a bare value with a space."""
+    is_in_rows = cache(lambda value: body.holds(value.encode()))
+    declarations = declarations.copy()
+    for position, listed in enumerate(value_lists):
+        items = split_list(listed)
+        bare = (item for item in items if " " in item and not re.search(QUOTED_TOKEN, item))
+        if any(map(is_in_rows, bare)):
+            values = tuple(map(unquoted, items))
+            declarations[position] = declarations[position]._replace(values=values)
+    return declarations
+
+
+def _with_roles(
+    declarations: list[Declaration], inputs: list[str], outputs: list[str]
+) -> tuple[list[Declaration], str | None]:
+    """Apply KEEL's lists, and name the decision. A list that is absent is the other's rest."""
+    names, listed = [each.name for each in declarations], {*inputs, *outputs}
+    if strangers := listed.difference(names):
+        raise unknown("attribute, for @inputs or @outputs, named", min(strangers), names)
+    others = [name for name in names if name not in listed]
+    if not listed or not (outputs or others):
+        return declarations, None
+    decision = (outputs or others)[-1]
+    return skip_all_but(declarations, {*(inputs or others), decision}), decision
 
 
 def write(columns: list[Column], stream: IO[bytes]) -> None:
     """Write a dense file, with each symbolic column's values declared in their order."""
 
     def kind(column: Column) -> str:
-        values = ",".join(map(quoted, column.domain.values.tolist()))
-        return "numeric" if column.domain.continuous else f"{{{values}}}"
+        if column.domain.continuous:
+            return "numeric"
+        return "{" + ",".join(map(quoted, column.domain.values.tolist())) + "}"
 
     attributes = [f"@attribute {quoted(column.name)} {kind(column)}" for column in columns]
     header = [*identifier_comments(columns), "@relation table", *attributes, "@data"]
-    write_lines(header, [column.texts("?", quoted) for column in columns], ",", stream)
+    texts = [
+        column.texts("?", _number if column.domain.continuous else quoted) for column in columns
+    ]
+    write_lines(header, texts, ",", stream)
+
+
+def _number(value: float) -> str:
+    return str(value).replace("inf", "Infinity")  # the only spelling that Java reads

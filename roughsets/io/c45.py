@@ -1,12 +1,19 @@
 """C4.5's pair of files: rows in one, and their header in a .names beside it."""
 
 import re
+from itertools import accumulate
 
 from roughsets.errors import RoughSetsError
-from roughsets.io.raw import Declaration, Hints, RawTable
-from roughsets.io.rows import read_rows
+from roughsets.io.raw import Cells, Declaration, Hints, RawTable
+from roughsets.io.rows import read_rows, wrong_width
 from roughsets.io.text import Text, companion
-from roughsets.schema import Declared
+from roughsets.io.tokens import first_that_fits, read_stream, without_full_stops
+
+_CHARACTER = r"(?:\\.|[^\\:\n])"
+# An entry ends with its line, or with a full stop before the next name and its colon.
+_END = r"(?:\.? ?(?:\n|\Z)|\. (?=(?:\\.|[^\\,:\n])*+:))"
+_CLASSES = re.compile(rf"\s*({_CHARACTER}+?){_END}")
+_ATTRIBUTE = re.compile(rf"\s*({_CHARACTER}++):({_CHARACTER}+?){_END}")
 
 
 def has_header_beside(hints: Hints) -> bool:
@@ -25,36 +32,70 @@ def read(text: Text, hints: Hints) -> RawTable:
         raise RoughSetsError("It is a header with no rows. Open the .data file beside it.")
     if not (declarations := _declarations(companion(hints.path, ".names"))):
         raise RoughSetsError("C4.5 needs a .names file in its grammar, with the same stem.")
-    body = text.replaced(re.sub(rb"\|.*", b"", text.rest())) if text.holds(b"|") else text
-    if body.holds(b".\n"):  # a row may end with a full stop
-        body = body.replaced(body.rest().replace(b".\n", b"\n"))
-    return RawTable(declarations, read_rows(body, ",", len(declarations)), declarations[-1].name)
+    body, width = _tidied(text), len(declarations)
+    if body.holds(b"\\"):
+        cells = _read_loosely(body, width)
+    else:
+        cells = first_that_fits(
+            lambda: read_rows(without_full_stops(body), ",", width),
+            lambda: _read_loosely(body, width),
+        )
+    return RawTable(declarations, cells, declarations[-1].name)
+
+
+def _tidied(text: Text) -> Text:
+    """Remove comments, and make each run of spaces one space."""
+    if text.holds(b"|"):
+        text = text.replaced(re.sub(rb"(\\.)|\|.*", rb"\1", text.rest()))
+    while text.holds(b"  "):
+        text = text.replaced(text.rest().replace(b"  ", b" "))
+    return text
+
+
+def _read_loosely(body: Text, width: int) -> Cells:
+    """Read rows that hold escapes, run over several lines, or share a line."""
+    parts = [
+        (line.number, _values(part))
+        for line in body.lines()
+        for part in re.findall(r"(?:\\.|\.(?!\s|$)|[^.])++", line.content)
+    ]
+    # C4.5 only counts cells, so one that is lost would shift the rest. Here it is an error.
+    ends = accumulate(len(cells) for _, cells in parts)
+    for (number, cells), end in zip(parts, ends, strict=True):
+        if (filled := (end - len(cells)) % width + len(cells)) > width:
+            raise wrong_width(number, filled, width)
+    return read_stream(parts, width)
 
 
 def _declarations(header: Text | None) -> list[Declaration]:
     """Return the attributes and then the class, or nothing where the grammar does not fit."""
     if header is None:
         return []
-    text = re.sub(r"\|.*", "", header.rest().decode())
-    entries = [entry.strip().rstrip(".") for entry in re.sub(r"([,:])\s+", r"\1", text).split("\n")]
-    entries = [entry for entry in entries if entry]
-    if len(entries) < 2 or ":" in entries[0] or "," not in entries[0]:
+    text = re.sub(r"[ \t]+", " ", _tidied(header).rest().decode())
+    text = re.sub(r"(?<!\\)([,:])\s+", r"\1", text).strip()
+    if not (entry := _CLASSES.match(text)) or len(classes := _values(entry[1])) < 2:
         return []
     declarations = []
-    for entry in entries[1:]:
-        name, _, kind = map(str.strip, entry.partition(":"))
-        if kind in ("continuous", "ignore") or kind.startswith("discrete"):
-            role: Declared = "numeric" if kind == "continuous" else "symbolic"
-            declarations.append(Declaration(name, role, skipped=kind == "ignore"))
-        elif kind and ":" not in kind:
-            declarations.append(Declaration(name, "symbolic", _values(kind)))
-        else:
+    while entry.end() < len(text):
+        if not (entry := _ATTRIBUTE.match(text, entry.end())):
             return []
+        name, kind = _unescaped(entry[1]), entry[2].strip()
+        if kind == "continuous":
+            declarations.append(Declaration(name, "numeric"))
+        elif re.fullmatch(r"ignore|discrete ?\d*", kind):
+            declarations.append(Declaration(name, "symbolic", skipped=kind == "ignore"))
+        else:
+            declarations.append(Declaration(name, "symbolic", tuple(_values(kind))))
     name = "class"
     while any(each.name == name for each in declarations):
         name += "_"
-    return [*declarations, Declaration(name, "symbolic", _values(entries[0]))]
+    return [*declarations, Declaration(name, "symbolic", tuple(classes))] if declarations else []
 
 
-def _values(text: str) -> tuple[str, ...]:
-    return tuple(value.strip() for value in text.split(","))
+def _values(text: str) -> list[str]:
+    """Split at the commas that have no backslash. A last comma adds no value."""
+    return list(map(_unescaped, re.findall(r"(?=.)((?:\\.|[^,])*+),?", text.strip())))
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", r"\1", text).strip()

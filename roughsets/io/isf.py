@@ -3,6 +3,7 @@
 import re
 
 from roughsets.errors import RoughSetsError, unknown
+from roughsets.io.decisions import with_last_decision
 from roughsets.io.declared import commas_or_spaces
 from roughsets.io.raw import Declaration, Hints, RawTable
 from roughsets.io.rows import read_rows
@@ -20,7 +21,7 @@ def recognizes(text: Text) -> bool:
 def read(text: Text, hints: Hints) -> RawTable:
     """Read the attributes, their preferences and the examples."""
     declarations: list[Declaration] = []
-    preferences, decision, section = {}, None, ""
+    preferences, decisions, section = {}, [], ""
     for line in text.lines("#"):
         if line.content.startswith("**"):
             if (section := line.content[2:].strip().upper()) == "EXAMPLES":
@@ -32,11 +33,12 @@ def read(text: Text, hints: Hints) -> RawTable:
             preferences[found[1].strip()] = found[2].lower()
         elif section == "ATTRIBUTES":
             if named := re.fullmatch(r"decision\s*:\s*([^(\[\s].*)", line.content, re.IGNORECASE):
-                decision = named[1]
+                decisions.append(named[1])
             else:
                 declaration, decides = _declaration(line)
                 declarations.append(declaration)
-                decision = declaration.name if decides else decision
+                if decides:
+                    decisions.append(declaration.name)
     else:
         raise RoughSetsError("It has no section **EXAMPLES.")
     names = [each.name for each in declarations]
@@ -48,9 +50,13 @@ def read(text: Text, hints: Hints) -> RawTable:
         else each
         for each in declarations
     ]
-    body = line.after.replaced(line.after.rest().partition(b"**END")[0].partition(b"**end")[0])
-    cells = read_rows(body, commas_or_spaces(body), len(declarations))
-    return RawTable(declarations, cells, decision)
+    declarations, decision = with_last_decision(declarations, decisions)
+    body = line.after.replaced(re.split(rb"\*\*[ \t]*(?i:END)", line.after.rest(), maxsplit=1)[0])
+    separator = commas_or_spaces(body)
+    if re.match(r"[^\s,:]+:\s", body.first()):  # each example starts with its name and a colon
+        declarations.insert(0, Declaration("", "identifier"))
+        body = body.replaced(re.sub(rb"(?m)^([^:\n]*):", rb"\1" + separator.encode(), body.rest()))
+    return RawTable(declarations, read_rows(body, separator, len(declarations)), decision)
 
 
 def _declaration(line: Line) -> tuple[Declaration, bool]:
@@ -66,6 +72,6 @@ def _declaration(line: Line) -> tuple[Declaration, bool]:
         values,
         ordered=bool(values),
         preference=next((word for word in ("gain", "cost") if word in words), None),
-        skipped=found[1] == "-",
+        skipped=found[1] == "-" or (found[3] or "").lower() == "omit",
     )
     return declaration, "decision" in words

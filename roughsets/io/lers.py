@@ -1,13 +1,12 @@
 """The tables of LERS: a stream of tokens, in which an object may span lines."""
 
 import re
-from bisect import bisect_right
-from itertools import accumulate
 
 from roughsets.errors import RoughSetsError, counted
-from roughsets.io.raw import Cells, Declaration, Hints, RawTable
+from roughsets.io.raw import Declaration, Hints, RawTable
 from roughsets.io.rows import SPACES, read_rows
 from roughsets.io.text import Text, at_line
+from roughsets.io.tokens import read_stream
 
 
 def recognizes(text: Text) -> bool:
@@ -33,23 +32,6 @@ def read(text: Text, hints: Hints) -> RawTable:
     try:
         cells = read_rows(body, SPACES, len(names))
     except RoughSetsError:  # not one object to a line
-        cells = _read_tokens(body, len(names))
+        lines = [(line.number, re.findall(r"\S+", line.content, re.ASCII)) for line in body.lines()]
+        cells = read_stream(lines, len(names))
     return RawTable(declarations, cells, decision, marks=("*", "-"))
-
-
-def _read_tokens(body: Text, width: int) -> Cells:
-    lines = [line.split() for line in body.rest().split(b"\n")]
-    tokens = [b'"' + token.replace(b'"', b'""') + b'"' for line in lines for token in line]
-    ends = list(accumulate(map(len, lines)))
-
-    def line_of(row: int) -> int:
-        return body.first_line + bisect_right(ends, row * width)
-
-    n_rows, left_over = divmod(len(tokens), width)
-    if left_over:
-        raise at_line(
-            line_of(n_rows), f"starts an object with {left_over:,} of its {width:,} values."
-        )
-    rows = (b" ".join(tokens[start : start + width]) for start in range(0, len(tokens), width))
-    cells = read_rows(Text(b"\n".join(rows)), SPACES, width)
-    return cells._replace(place=lambda row: f"line {line_of(row)}")

@@ -6,6 +6,7 @@ LIMITS = {
     "columns": 1_000_000,
     "bytes once unpacked": 2**31,
     "cells once unpacked": 1_000_000_000,
+    "cells in a sparse or MATLAB file": 500_000_000,
     "cells in a sheet": 50_000_000,
 }
 

@@ -1,6 +1,7 @@
 """The one fast reader of rows, to which every text format hands its body."""
 
 import csv
+import importlib.util
 import io
 import re
 from collections.abc import Iterator
@@ -20,11 +21,23 @@ SPACES = " "  # as a separator, any run of spaces and tabs
 
 #: A name or value in single or double quotes, with backslash escapes.
 QUOTED = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
-_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "f": "\f"}
 _CSV_QUOTED = rb'"(?:[^"]|"")*+"'
 _FEWEST_BYTES_A_BLOCK = 2**21
 _BLOCKS_A_SLAB = 8
 _WIDE = 1000
+
+
+def _own_csv() -> Any:
+    """Load the csv parser afresh, to lift its limit on a cell's length for no one else."""
+    spec: Any = importlib.util.find_spec("_csv")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(2**31 - 1)
+    return module
+
+
+_CSV = _own_csv()
 
 
 def unquoted(token: str) -> str:
@@ -32,7 +45,12 @@ def unquoted(token: str) -> str:
     token = token.strip()
     if not re.fullmatch(QUOTED, token):
         return token
-    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), token[1:-1])
+    return re.sub(r"\\(?:([0-3][0-7]{2})|(.))", _unescaped, token[1:-1])
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    octal, letter = escape.groups()
+    return chr(int(octal, 8)) if octal else _ESCAPES.get(letter, letter)
 
 
 def quoted(value: object, always: bool = False) -> str:
@@ -93,17 +111,23 @@ def _is_single_spaced(body: Text) -> bool:
 
 def records(body: Text, separator: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
     """Yield each row with its first line's number, slowly: for samples and to locate faults."""
-    reader = csv.reader(body.each_line(), delimiter=separator, strict=strict)
+    reader = _CSV.reader(body.each_line(), delimiter=separator, strict=strict)
     number = body.first_line
     try:
         for cells in reader:
             if len(cells) > 1 or "".join(cells).strip():
                 yield number, cells
             number = body.first_line + reader.line_num
-    except csv.Error as error:
+    except _CSV.Error as error:
         raise at_line(
             number, f"has a quote that is not closed, or is out of place ({error})."
         ) from None
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    """Return the cells of one line, even empty ones, without their padding and CSV's quotes."""
+    cells = next(_CSV.reader([line], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in cells] or [""]
 
 
 def wrong_width(number: int, found: int, width: int) -> RoughSetsError:
@@ -116,7 +140,7 @@ def wrong_width(number: int, found: int, width: int) -> RoughSetsError:
     return at_line(number, f"has {counted(found, 'cell')}, where the table has {width:,}. {cure}")
 
 
-def read_rows(body: Text, separator: str, width: int) -> Cells:
+def read_rows(body: Text, separator: str, width: int, *, fill_short_rows: bool = False) -> Cells:
     """Read rows of `width` cells as text. Only blank lines are passed over."""
     check_limit("columns", width)
     if not width:
@@ -127,7 +151,7 @@ def read_rows(body: Text, separator: str, width: int) -> Cells:
     try:
         strips = _parse(body, separator, width)
     except pa.ArrowInvalid:
-        even = _evened(body, separator, width)
+        even = _evened(body, separator, width, fill_short_rows)
         strips = _parse(even, separator, width, block_size=len(even.data) + 1)
     if body.holds(b'"') and (width == 1 or _has_line_break(strips)):
         for _ in records(body, separator, strict=True):  # an open quote would swallow rows
@@ -185,14 +209,14 @@ def _narrowed(chunk: Any) -> Any:
     return chunk.cast(pa.dictionary(pa.int8(), pa.string()), safe=False) if is_small else chunk
 
 
-def _evened(body: Text, separator: str, width: int) -> Text:
+def _evened(body: Text, separator: str, width: int, fill_short_rows: bool) -> Text:
     """Return the rows without empty cells past `width`, or raise at the first uneven one."""
     even = io.StringIO()
     writer = csv.writer(even, delimiter=separator, lineterminator="\n", quoting=csv.QUOTE_ALL)
     for number, cells in records(body, separator):
-        if not "".join(cells).strip():
-            cells = [""] * width
-        elif len(cells) < width or "".join(cells[width:]).strip():
+        if fill_short_rows or not "".join(cells).strip():
+            cells += [""] * (width - len(cells))
+        if len(cells) < width or "".join(cells[width:]).strip():
             if any("\n" in cell for cell in cells):
                 raise at_line(number, "has a quote that is not closed, or is out of place.")
             raise wrong_width(number, len(cells), width)

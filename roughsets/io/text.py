@@ -150,4 +150,6 @@ def companion(path: Path | None, suffix: str) -> Text | None:
     if path is None or not path.name:
         return None
     beside = (path.with_suffix("") if path.suffix == ".gz" else path).with_suffix(suffix)
-    return decode(load(beside), None)[0] if beside != path and beside.is_file() else None
+    if not beside.is_file():  # as files from DOS are named
+        beside = beside.with_suffix(suffix.upper())
+    return decode(load(beside), None)[0] if beside.is_file() and not beside.samefile(path) else None
