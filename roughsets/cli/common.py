@@ -81,7 +81,10 @@ def add_table_arguments(parser: ArgumentParser) -> None:
     add("--ignore", **several, help="columns to leave out")
     add("--missing", **several, help="further marks for a missing value; A=0 for one column")
     add("--order", type=_order, action="append", metavar="A,B=LOW,HIGH", help="values in order")
-    add("--format", help="csv, xlsx, parquet, arff, keel, rses, rseslib, orange, isf, lers, c45")
+    add(
+        "--format",
+        help="csv, xlsx, xls, ods, parquet, mat, arff, keel, rses, rseslib, orange, isf, lers, c45",
+    )
     add("--encoding", help="such as utf-8, cp1252 or gbk")
     add("--separator", metavar="CHAR", help="one character, 'tab' or 'space'")
     add("--header", type=_header, metavar="yes|no|LINE", help="whether, or where, names stand")

@@ -5,7 +5,7 @@ from functools import cache
 from typing import IO
 
 from roughsets.errors import RoughSetsError, unknown
-from roughsets.io.declared import identifier_comments, skip_all_but, with_identifiers
+from roughsets.io.declared import is_numeric, role_comments, skip_all_but, with_commented_roles
 from roughsets.io.delimited import write_lines
 from roughsets.io.limits import check_limit
 from roughsets.io.raw import Cells, Declaration, Hints, RawTable
@@ -78,7 +78,7 @@ def read(text: Text, hints: Hints) -> RawTable:
         cells = read_tokens(body, width)
     declarations, decision = _with_roles(declarations, roles["input"], roles["output"])
     marks = spellings("<null>", body)
-    return RawTable(with_identifiers(declarations, text), cells, decision, marks)
+    return RawTable(with_commented_roles(declarations, text), cells, decision, marks)
 
 
 def _declaration(line: Line) -> tuple[Declaration, str]:
@@ -153,15 +153,13 @@ def write(columns: list[Column], stream: IO[bytes]) -> None:
     """Write a dense file, with each symbolic column's values declared in their order."""
 
     def kind(column: Column) -> str:
-        if column.domain.continuous:
+        if is_numeric(column):
             return "numeric"
-        return "{" + ",".join(map(quoted, column.domain.values.tolist())) + "}"
+        return "{" + ",".join(map(quoted, column.domain.items())) + "}"
 
     attributes = [f"@attribute {quoted(column.name)} {kind(column)}" for column in columns]
-    header = [*identifier_comments(columns), "@relation table", *attributes, "@data"]
-    texts = [
-        column.texts("?", _number if column.domain.continuous else quoted) for column in columns
-    ]
+    header = [*role_comments(columns), "@relation table", *attributes, "@data"]
+    texts = [column.texts("?", _number if is_numeric(column) else quoted) for column in columns]
     write_lines(header, texts, ",", stream)
 
 

@@ -21,7 +21,12 @@ def commas_or_spaces(body: Text) -> str:
     return "," if "," in body.first() else SPACES
 
 
-def identifier_comments(columns: list[Column]) -> list[str]:
+def is_numeric(column: Column) -> bool:
+    """Say whether a header is to declare the column numeric. Times are written as symbols."""
+    return column.domain.continuous and column.domain.is_numeric
+
+
+def role_comments(columns: list[Column]) -> list[str]:
     """Return comments that name the identifiers, scales and times, which the format cannot."""
     comments = []
     for name, _, domain, declared in columns:
@@ -32,8 +37,8 @@ def identifier_comments(columns: list[Column]) -> list[str]:
     return comments
 
 
-def with_identifiers(declarations: list[Declaration], text: Text) -> list[Declaration]:
-    """Apply the comments of `identifier_comments`."""
+def with_commented_roles(declarations: list[Declaration], text: Text) -> list[Declaration]:
+    """Apply the comments of `role_comments`."""
     pattern = "% (identifier|scale|continuous): (.+)"
     matches = takewhile(bool, (re.fullmatch(pattern, line.content) for line in text.lines()))
     kinds: dict[str, Any] = {unquoted(found[2]): found[1] for found in matches if found}

@@ -7,7 +7,20 @@ from pathlib import Path
 from typing import IO, Any, Unpack
 
 from roughsets.errors import RoughSetsError, check_choice, check_count
-from roughsets.io import arff, c45, delimited, isf, lers, orange, parquet, rses, rseslib, xlsx
+from roughsets.io import (
+    arff,
+    c45,
+    delimited,
+    isf,
+    lers,
+    libsvm,
+    mat,
+    orange,
+    parquet,
+    rses,
+    rseslib,
+    xlsx,
+)
 from roughsets.io.raw import Hints, RawTable
 from roughsets.io.sources import source_of
 from roughsets.io.text import Text, decode, load
@@ -17,11 +30,12 @@ from roughsets.tables import DecisionTable
 File = str | os.PathLike[str] | IO[Any]
 
 #: For each format, the bytes that it starts with and its reader.
-_BINARY: dict[str, tuple[bytes, Callable[[bytes, Hints], RawTable]]] = {
+_BINARY: dict[str, tuple[bytes | tuple[bytes, ...], Callable[[bytes, Hints], RawTable]]] = {
     "xlsx": (b"PK\x03\x04", xlsx.read),
     "xls": (b"\xd0\xcf\x11\xe0", xlsx.read),
     "ods": (b"PK\x03\x04", xlsx.read),
     "parquet": (b"PAR1\x15", parquet.read),
+    "mat": (mat.STARTS, mat.read),
 }
 #: For each format, its test and its reader. The first test that passes decides.
 _TEXT: dict[str, tuple[Callable[[Text], bool], Callable[[Text, Hints], RawTable]]] = {
@@ -62,8 +76,8 @@ def read_table(
     decision
         The decision column. By default, the one that the file names, or else the last.
     format
-        "csv" (any delimited text), "xlsx", "xls", "ods", "parquet", "arff", "keel", "rses",
-        "rseslib", "orange", "isf", "lers" or "c45".
+        "csv" (any delimited text), "xlsx", "xls", "ods", "parquet", "mat", "arff", "keel",
+        "rses", "rseslib", "orange", "isf", "lers" or "c45".
     encoding
         A text encoding that Python knows.
     separator
@@ -166,9 +180,12 @@ def _text_format(text: Text, hints: Hints) -> str:
     for name, (recognizes, _) in _TEXT.items():
         if recognizes(text):
             return name
+    libsvm.refuse(text)
     # A CSV file made from the rows often lies beside the old header, and has names of its own.
     if hints.path is None or {".csv", ".tsv"} & {suffix.lower() for suffix in hints.path.suffixes}:
         return "csv"
     if c45.has_header_beside(hints) or c45.is_header(text, hints):
         return "c45"
-    return "rseslib" if rseslib.has_header_beside(hints) else "csv"
+    if rseslib.has_header_beside(hints) or rseslib.is_header(text, hints):
+        return "rseslib"
+    return "csv"

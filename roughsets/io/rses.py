@@ -7,7 +7,7 @@ from typing import IO
 import numpy as np
 
 from roughsets.errors import RoughSetsError, counted
-from roughsets.io.declared import identifier_comments, with_identifiers
+from roughsets.io.declared import is_numeric, role_comments, with_commented_roles
 from roughsets.io.delimited import write_lines
 from roughsets.io.limits import check_limit
 from roughsets.io.raw import Cells, Declaration, Hints, RawTable
@@ -18,7 +18,9 @@ from roughsets.schema import Column
 
 _COMMENTS = ("%", "#", "$")
 _MARKS = ("MISSING", "NULL")
-_OUR_START = re.compile(rb'(?:% identifier: .*\n)*+TABLE table\nATTRIBUTES \d+\n "')
+_OUR_START = re.compile(
+    rb'(?:% (?:identifier|scale|continuous): .*\n)*+TABLE table\nATTRIBUTES \d+\n "'
+)
 # RSES keeps value * 10^precision, and Rseslib 10^precision too, in a 32-bit integer.
 _MISSING_INTEGER = 2**31 - 1
 _MOST_DECIMALS = 9
@@ -67,7 +69,7 @@ def read(text: Text, hints: Hints) -> RawTable:
     if stated < cells.n_rows:
         notes.append(f"The header says {stated:,} objects; all {cells.n_rows:,} were read.")
     marks = _MARKS if is_ours else spellings("missing", body) + spellings("null", body)
-    return RawTable(with_identifiers(declarations, text), cells, marks=marks, notes=notes)
+    return RawTable(with_commented_roles(declarations, text), cells, marks=marks, notes=notes)
 
 
 def _read_objects(body: Text, width: int) -> Cells:
@@ -91,15 +93,13 @@ def _with_plain_backslashes(text: Text) -> Text:
 def write(columns: list[Column], stream: IO[bytes]) -> None:
     """Write the table with all its digits, or refuse one that RSES would load with gaps."""
     header = [
-        *identifier_comments(columns),
+        *role_comments(columns),
         "TABLE table",
         f"ATTRIBUTES {len(columns)}",
         *(f" {_token(column.name, always=True)} {_kind(column)}" for column in columns),
         f"OBJECTS {len(columns[0].codes)}",
     ]
-    texts = [
-        column.texts("MISSING", str if column.domain.continuous else _token) for column in columns
-    ]
+    texts = [column.texts("MISSING", str if is_numeric(column) else _token) for column in columns]
     write_lines(header, texts, " ", stream)
 
 
@@ -112,9 +112,9 @@ def _token(value: object, always: bool = False) -> str:
 
 
 def _kind(column: Column) -> str:
-    if column.domain.continuous:
+    if is_numeric(column):
         return f"numeric {_precision(column)}"
-    for value in column.domain.values.tolist():
+    for value in column.domain.items():
         if str(value).upper() in _MARKS:
             raise RoughSetsError(
                 f"{column.name!r} has the value {value!r}, which means a missing value in RSES."

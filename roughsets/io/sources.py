@@ -18,27 +18,35 @@ from roughsets.schema import (
     as_list,
     as_numbers_if_lossless,
     encode_distinct,
+    encode_matrix,
     encode_values,
     ignored,
 )
+
+_SHORT, _AT_A_TIME = 10_000, 1000
 
 
 def source_of(raw: RawTable, hints: Hints, options: TableOptions, merge_case: bool) -> Source:
     """Encode every column, with no type yet. Takes the cells out of `raw`, to free them."""
     notes, is_free_form = list(raw.notes), raw.separator is not None
-    if skipped := [each.name for each in raw.declarations if each.skipped]:
+    skipped = [
+        each.name for each in raw.declarations if each.skipped and each.name not in hints.needed
+    ]
+    if skipped:
         notes.append(f"Left out {listed(skipped)}, as the header asks.")
     texts = iter(pooled(raw.cells.strips, raw.cells.n_rows, is_guarded=is_free_form))
     pa.default_memory_pool().release_unused()
-    columns, left_out = [], ignored(options)
+    columns, left_out, numeric = [], ignored(options), _numeric_columns(raw.typed)
     for position, declaration in enumerate(raw.declarations):
         if position not in raw.typed:
             column = next(texts)
+        elif position in numeric:
+            column = numeric[position]
         elif declaration.name in left_out:  # it may hold anything
             column = encode_values("", np.full(raw.cells.n_rows, np.nan))
         else:
             column = _typed(declaration, raw.typed[position])
-        if not declaration.skipped:
+        if not declaration.skipped or declaration.name in hints.needed:
             columns.append(_as_declared(column, declaration))
     source = Source(
         columns,
@@ -66,6 +74,21 @@ def usual_decimal(source: Source, separator: str | None) -> str | None:
         Cells(each, source).has_comma() for each in {c.domain: c for c in source.columns}.values()
     )
     return None if separator == ";" or has_comma else "."
+
+
+def _numeric_columns(typed: dict[int, Any]) -> dict[int, Column]:
+    """Encode the short arrays of numbers, those of each type at once: a wide file has thousands."""
+    by_type: dict[Any, list[int]] = {}
+    for position, values in typed.items():
+        if isinstance(values, np.ndarray) and values.dtype.kind in "iuf" and len(values) < _SHORT:
+            by_type.setdefault(values.dtype, []).append(position)
+    columns: dict[int, Column] = {}
+    for positions in by_type.values():
+        for start in range(0, len(positions), _AT_A_TIME):
+            batch = positions[start : start + _AT_A_TIME]
+            matrix = encode_matrix([""] * len(batch), np.array([typed[j] for j in batch]).T)
+            columns.update(zip(batch, matrix.columns(), strict=True))
+    return columns
 
 
 def _typed(declaration: Declaration, values: Any) -> Column:

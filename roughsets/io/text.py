@@ -132,7 +132,9 @@ def decode(data: bytes, encoding: str | None) -> tuple[Text, str]:
         choices = _COMMON_ENCODINGS.split()
         encoding = chardet.detect(data, max_bytes=window, include_encodings=choices)["encoding"]
     if encoding is None:
-        raise RoughSetsError("It is not text, xlsx or Parquet. If it is text, give encoding=.")
+        raise RoughSetsError(
+            "It is not text, a workbook, Parquet or MATLAB. If it is text, give encoding=."
+        )
     try:
         if not (detected and encoding == "ascii"):  # that is UTF-8 as it stands
             data = data.decode(encoding).removeprefix("\ufeff").encode()
