@@ -3,6 +3,7 @@
 import math
 import numbers
 import os
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -244,7 +245,7 @@ def _cut(name: object, given: Any) -> Any:
     if (time := as_time(given)) is not None:
         return time
     cut = -math.inf if given == "-inf" else given  # as JSON spells it
-    if not (isinstance(cut, numbers.Real) and cut < math.inf):
+    if not (isinstance(cut, numbers.Real) and (cut == -math.inf or abs(cut) <= sys.float_info.max)):
         raise RoughSetsError(f"A cut for {name!r} must be a finite number or a time, not {cut!r}.")
     # Whole numbers past 2^53 stay as they are, or they would not part their neighbours.
     return cut if isinstance(cut, int) and abs(cut) > 2**53 else float(cut)

@@ -158,7 +158,7 @@ def _read_raw(
     format = format or next(
         (name for name, (magic, _) in _BINARY.items() if data.startswith(magic)), None
     )
-    if format == "xlsx" and b"opendocument.spreadsheet" in data[:100]:
+    if format == "xlsx" and xlsx.is_ods(data):
         format = "ods"
     if hints.sheet is not None and format not in ("xlsx", "xls", "ods"):
         raise RoughSetsError("It is no workbook, so it has no sheets.")

@@ -33,7 +33,7 @@ def read(data: bytes, hints: Hints) -> RawTable:
         if is_zipped := data.startswith(b"PK"):
             check_size(data)
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheet = _choose_sheet(book, hints)
+        sheet = _choose_sheet(book, hints, has_merges=not is_ods(data))
         rows = _rows_of(sheet)
         is_percentage = percentages(data) if is_zipped else lambda position, number: False
     except RoughSetsError:
@@ -51,7 +51,12 @@ def read(data: bytes, hints: Hints) -> RawTable:
     return raw
 
 
-def _choose_sheet(book: Any, hints: Hints) -> Any:
+def is_ods(data: bytes) -> bool:
+    """Say whether a workbook is OpenDocument's, of whose merged cells calamine knows nothing."""
+    return b"opendocument.spreadsheet" in data[:100]
+
+
+def _choose_sheet(book: Any, hints: Hints, *, has_merges: bool) -> Any:
     names: list[str] = book.sheet_names
     if (wanted := hints.sheet) is not None:
         by_position = {str(position): name for position, name in enumerate(names)}
@@ -62,7 +67,7 @@ def _choose_sheet(book: Any, hints: Hints) -> Any:
         names = [each.name for each in book.sheets_metadata if "Hidden" not in str(each.visible)]
     best, its_merit = None, -1
     for name in names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         check_limit("cells in a sheet", (sheet.total_height + 1) * (sheet.total_width + 1))
         if not sheet.height:
             continue

@@ -1,11 +1,13 @@
 """Every engine gives what the definitions give. All run on this machine's loopback."""
 
+import datetime
 import json
 import os
 import signal
 import sys
 import threading
 import time
+from decimal import Decimal
 
 import dask.dataframe as dd
 import duckdb
@@ -19,7 +21,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import roughsets as rs
-from roughsets.engines import queries, value_counts
+from roughsets.engines import queries, texts, value_counts
 from tests import plain
 
 
@@ -69,7 +71,7 @@ def untidy(n=400):
         return [values[i] for i in rng.integers(0, len(values), n)]
 
     return {
-        "serial": np.arange(n) * 3,
+        "serial": 7 + np.arange(n) * 3,
         "a.b": drawn("x", "y", None, "?", "", "None"),
         'say "it"': drawn(1.0, 2.0, None, np.nan, -0.0, 0.0),
         "select": drawn(1, 127, None, -9),
@@ -237,8 +239,28 @@ def test_errors(cells, message):
         "a,b,y\n" + "1,x,n\nNA,x,y\n,x,n\n2.0,z,y\n2,z,n\n" * 5,
         "Title\n\na,b,y\n" + '#c,"x, ""z""",n\nq,z,y\n' * 5,
         "a,y\n" + "NA,n\n" * 10_500 + "0.5,y\n1.5,y\n2.5,n\n" * 9,
+        '"a\nb","c\n\nd",y\n' + "u,x,n\nv,z,y\n" * 5,
+        "a,b,y\n" + "−0.5,Infinity,n\n1.5,2,y\n2.5,3,y\n" * 5,
+        "a;b;y\n" + "0,5;1.250;n\n1,5;2.500,5;y\n2,125;3;y\n" * 5,
+        ",a,y\n" + "".join(f"{7 * i % 30 + 50},{i % 2},{'ny'[i % 2]}\n" for i in range(30)),
+        "a,b,y\n" + "1.5,1,n\n2.5,2,y\n3.5,3,y\n" * 5 + "".join(f"word,{i}0,\n" for i in range(9)),
+        "a,b,y\n" + "$5,é,No\n$7.50,e\u0301,no\n$9,x,yes\na,b,y\n" * 5,
+        "a,y\n" + "".join(f"{i / 4},{i // 6000}\n" for i in range(12_000)) + "n/a,1\n(5),0\n",
     ],
-    ids=["no header", "long codes", "marks", "title and quotes", "late numbers"],
+    ids=[
+        "no header",
+        "long codes",
+        "marks",
+        "title and quotes",
+        "late numbers",
+        "breaks in names",
+        "signs",
+        "commas",
+        "index",
+        "undecided rows",
+        "spellings",
+        "late marks",
+    ],
 )
 def test_csv_on_duckdb_reads_as_in_memory(run, file, text):
     for command in ("describe", "measure"):
@@ -264,3 +286,37 @@ def test_partitions_are_columns_and_an_index_is_none(run, tmp_path):
         run("describe", tmp_path, "-d", "play", "--engine", "duckdb", "--json")[1]
     )
     assert described["conditions"] == ["temperature", "humidity", "windy", "outlook"]
+
+
+def test_typed_cells_and_text_mean_what_they_mean_in_memory(lazy, monkeypatch):
+    monkeypatch.setattr(texts, "MOST_TEXTS", 40)
+    k, start = np.arange(120), datetime.datetime(2020, 1, 1)
+    moments = [None, *(start + datetime.timedelta(hours=31 * each) for each in range(119))]
+    cells = {
+        "exact": pa.array([Decimal(10**17 + each % 2) for each in range(120)], pa.decimal128(18)),
+        "far": np.where(k % 9, k / 4, np.inf),
+        "time": moments,
+        "zoned": pa.array(moments, pa.timestamp("us", "UTC")),
+        "day": [each and each.date() for each in moments],
+        "iso": [each and str(each) for each in moments],
+        "written": [each and f"{each:%d/%m/%Y}" for each in moments],
+        "amount": [f"−{each}.000,5 €" if each else "n/a" for each in k],
+        "d": [None, *(k[1:] > 50).tolist()][::-1],
+    }
+    table, memory = rs.LazyTable(lazy(cells)), rs.DecisionTable(pa.table(cells))
+    assert table.to_dict() | {"notes": 0} == {
+        key: memory.to_dict()[key] for key in table.to_dict()
+    } | {"notes": 0}
+    assert table.classes == {False: 50, True: 69}
+    assert rs.uncertainty(table, ["exact"]).entropy == pytest.approx(1, abs=0.001)
+    assert rs.find_cuts(table) == rs.find_cuts(memory)
+
+
+def test_durations(lazy):
+    cells = {"wait": [datetime.timedelta(hours=5 * k) for k in range(40)], "d": [0] * 20 + [1] * 20}
+    frame = lazy(cells)
+    if type(frame).__module__.startswith("pyspark"):  # Spark and DuckDB read them as integers
+        frame = frame.selectExpr("make_dt_interval(0, 0, 0, wait / 1e6) as wait", "d")
+    elif isinstance(frame, duckdb.DuckDBPyRelation):
+        frame = duckdb.from_arrow(pa.table(cells))
+    assert rs.find_cuts(rs.LazyTable(frame))["wait"] == (datetime.timedelta(hours=97),)

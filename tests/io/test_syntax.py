@@ -224,8 +224,10 @@ def test_short_rows_of_c45_do_not_shift_the_rest(file):
 
 
 @pytest.mark.parametrize("header", ["a,n,d\n", ARFF_HEADER + "@data\n"])
-def test_a_very_long_quoted_cell(file, header):
-    limit, long = csv.field_size_limit(), "a, b " * 40_000 + "c"
+def test_a_very_long_quoted_cell(file, header, request):
+    limit, long = 2**17, "a, b " * 40_000 + "c"
+    before = csv.field_size_limit(limit)  # importing Dask raises it
+    request.addfinalizer(lambda: csv.field_size_limit(before))
     table = rs.read_table(file(f'{header}"{long}",1,yes,\nred,2,no\n'))
     assert table.columns()[0].decoded().tolist() == [long, "red"]
     assert csv.field_size_limit() == limit < len(long)
