@@ -130,3 +130,12 @@ def test_significance_redoes_the_selection_with_its_options(seed):
     table = rs.DecisionTable.from_arrays(X, y)
     result = rs.significance(table, rs.find_reduct(table, **options), rounds=19, seed=seed)
     assert figures(result) == pytest.approx(twin.significance_of_selection(X, y, select, 19, seed))
+
+
+def test_a_selection_from_other_rows_is_tested_as_given():
+    reduct = rs.find_reduct(rs.DecisionTable.from_arrays(*symbols(0, n=24)))
+    X, y = symbols(1, n=24)
+    result = rs.significance(rs.DecisionTable.from_arrays(X, y), reduct, rounds=19)
+    chosen = [int(name[1:]) for name in reduct]
+    assert result.redone == ()
+    assert figures(result) == pytest.approx(twin.significance(X, y, chosen, 19, 0))

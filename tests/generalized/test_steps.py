@@ -67,3 +67,24 @@ def test_the_selector_passes_on_its_options(model):
         selector.set_params(tolerance=0.4, required=[3], forbidden=[0]).fit(X, y)
         expected = twin.greedy_reduct(TWINS[model], X, y, 0.4, [3], [0])
         assert list(selector.selection_) == plain.names(expected)
+
+
+def test_positive_objects_take_no_place_among_those_that_guide_the_search():
+    # x7 settles 9,000 further objects, so only the first 30 are left to choose by.
+    model = rs.Incomplete("any", "singleton")
+    for seed in range(4):
+        X, y, roles = random_case(seed, model)
+        settled = np.tile([0] * 7 + [1], (9000, 1))
+        large = np.vstack([np.column_stack([X, np.zeros(30)]), settled])
+        table = rs.DecisionTable.from_arrays(large, np.append(y, [0] * 9000), **roles)
+        expected = twin.greedy_reduct(TWINS[model], X, y, 0)
+        assert list(model.find_reduct(table, required="x7")) == plain.names([7, *expected])
+
+
+@pytest.mark.parametrize("neighbors", [1, 3, 20])
+def test_objects_are_judged_by_the_others(neighbors):
+    for seed in range(4):
+        X, y = np.random.default_rng(seed).random((30, 3)), np.arange(30) % 3
+        table = rs.DecisionTable.from_arrays(X, y, continuous=plain.names(range(3)))
+        found = rs.select_objects(table, neighbors=neighbors)
+        assert list(found) == twin.select_objects(X, y, neighbors)

@@ -106,3 +106,18 @@ def test_an_ensemble_searches_each_sample(options):
     uses = Counter(name for member in expected for name in member)
     assert list(found.members) == expected
     assert found.importance == {name: uses[name] / 8 for name in plain.names(range(7))}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_bireduct_grows_from_its_sample(seed):
+    X, y = contradictory_rows(seed)
+    sample = np.random.default_rng(seed).permutation(50)[:10].tolist()
+    first_decision = {}
+    rows = [i for i in sample if first_decision.setdefault(tuple(X[i]), y[i]) == y[i]]
+    chosen, objects = twin.greedy_reduct(X[rows], y[rows]), set()
+    for block in plain.blocks(X, chosen):
+        sampled = [y[i] for i in block if i in rows]
+        decision, _ = Counter(sampled or y[block]).most_common(1)[0]
+        objects |= {i for i in block if y[i] == decision}
+    (found,) = rs.bireduct_ensemble(rs.DecisionTable.from_arrays(X, y), 1, 0.2, seed=seed).members
+    assert (list(found), set(found.objects)) == (plain.names(chosen), objects)

@@ -114,3 +114,12 @@ def test_the_classifier_passes_on_its_options(options):
         rows, decisions = random_case(seed, gaps=False)
         fitted = rs.RuleClassifier(symbolic="all", **options).fit(np.array(rows), decisions)
         check(fitted.rules_, rows, twin.induce(rows, decisions, **options))
+
+
+def test_a_rule_for_a_union_leans_to_the_class_that_it_names():
+    # A tie between the classes of "at least 1" would go to 2, which is the larger.
+    rows = [(0, 0), (1, 0), (2, 0), (2, 0), (2, 0)]
+    rules = rs.Dominance().induce_rules(table_of(rows, [0, 1, 2, 2, 2], [0, 1]))
+    (at_least_one,) = (rule for rule in rules if rule.classes == (1, 2))
+    only_that = rules.filter(lambda rule: rule is at_least_one)
+    assert only_that.predict({"x0": [1], "x1": [0]}).tolist() == [1]

@@ -72,3 +72,11 @@ def test_few_measurements_are_tried_at_each_octile(seed):
         j = int(name[1:])
         under = [np.sum(X[:, j] <= cut) for cut in found.cuts[name]]
         assert under == sorted(8 * eighths for column, eighths in expected if column == j)
+
+
+@pytest.mark.parametrize(("n", "bins"), [(300, 3), (600, 4), (1000, 5), (3000, 5)])
+def test_more_measurements_are_cut_into_more_intervals(n, bins):
+    x = np.random.default_rng(0).normal(size=n)
+    table = rs.DecisionTable.from_arrays(x[:, None], x > 0.3, continuous=["x0"])
+    intervals = np.searchsorted(rs.select_attributes(table).cuts["x0"], x)
+    assert np.bincount(intervals).tolist() == [n // bins] * bins

@@ -1,4 +1,4 @@
-"""The generalized models' search for a reduct, on a matrix of all pairs of objects.
+"""The generalized models' searches, on a matrix of all pairs of objects.
 
 Each model here is a function of X, y and some columns. It returns their dependency, and the merit
 that the search gives to a candidate beside them. A missing cell is nan.
@@ -93,3 +93,19 @@ def greedy_reduct(model, X, y, tolerance, required=(), forbidden=(), max_length=
 
     candidates = [j for j in everything if j not in forbidden]
     return grow_and_prune(candidates, best, suffices, required, max_length)
+
+
+def select_objects(X, y, neighbors):
+    """Return the objects that the others place in their own class, and each class's best."""
+    apart = np.mean(distances(X, range(X.shape[1])), axis=0)
+
+    def softened(i, among):
+        nearest = sorted(apart[i, k] for k in np.flatnonzero(among) if k != i)[:neighbors]
+        return np.average(nearest, weights=range(len(nearest), 0, -1))
+
+    def margin(i):
+        scores = {c: softened(i, y != c) + 1 - softened(i, y == c) for c in set(y.tolist())}
+        return scores[y[i]] - max(scores.values())
+
+    margins = np.array([margin(i) for i in range(len(y))])
+    return [i for i in range(len(y)) if margins[i] == margins[y == y[i]].max()]

@@ -71,8 +71,8 @@ def grown(rows, goal, outside, best_condition):
 def lem2_condition(rows, goal, outside):
     """Take the value of the most goal objects, and then of the fewest outside ones.
 
-    Grzymala-Busse breaks ties by a value's objects in the whole table; the manual says "wrong"
-    ones. A value that all remaining objects have is no candidate.
+    Ties are judged on the objects that the rule still covers, not on the whole table. A value that
+    all of those have is no candidate. The package weighs only the first 64 values that tie.
     """
 
     def merit(condition):
@@ -107,8 +107,8 @@ def modlem_condition(rows, goal, outside, ranged):
 def domlem_condition(rows, goal, outside, directions):
     """Take the bound of the highest confidence, and then that of the most goal objects.
 
-    Confidence is among the goal and outside objects only. Greco, Matarazzo, Słowiński and
-    Stefanowski also count the union's other members against a bound.
+    Confidence is among the goal and outside objects only: the union's other members count neither
+    for a bound nor against it.
     """
     merits = []
     for j, direction in enumerate(directions):
@@ -168,7 +168,8 @@ def cover(rows, goal, outside, next_premise, discretized=(), is_allowed=lambda p
         uncovered -= meeting(rows, premise, uncovered)
         if is_allowed(premise):
             premises.append(premise)
-    for premise in sorted(premises[::-1], key=lambda each: len(meeting(rows, each, goal))):
+    strongest_first = sorted(premises, key=lambda each: -len(meeting(rows, each, goal)))
+    for premise in reversed(strongest_first):
         others = [each for each in premises if each is not premise]
         by_others = set().union(*(meeting(rows, each, goal) for each in others))
         if meeting(rows, premise, goal) <= by_others:
