@@ -5,17 +5,20 @@ import os
 import sys
 import threading
 import time
+import traceback
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice, pairwise, starmap
+from numbers import Number
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, event, runtime
-from numba.extending import is_jitted
+from numba.core import event
+from numba.extending import typeof_impl
 from numpy.typing import NDArray
 
 from roughsets._clock import compilations
@@ -30,38 +33,77 @@ _WORTH_THREADS = 300_000
 _WORTH_A_CALL = 100_000
 _LONGEST_CALL = 100_000_000  # short enough for Ctrl-C
 
+#: For each module that has kernels, a checksum of its source and of what it imports for them.
+_checksums: dict[str, int] = {}
+
 
 def kernel(function: F) -> F:
     """Compile `function` on first use, and keep the machine code on disk where that is possible."""
-    compiler = functools.partial(numba.njit, nogil=True, error_model="numpy")
-    try:
-        compiled = compiler(cache=True)(function)
-    except RuntimeError:  # no folder is writable
-        return cast(F, compiler()(function))
-    if hasattr(caching.FunctionCache, "_load_overload"):
-        compiled._cache = _QuickCache(function)
-    return cast(F, compiled)
+    # A kernel's machine code holds its callees and constants, but numba watches only its own
+    # file. It names the cache files after the function, so a new name makes it compile afresh.
+    imported = _imported_checksum(function)
+    function.__qualname__ += f"_{imported:08x}"
+    with suppress(OSError):  # a bundled program has no source files, and none can change
+        source = Path(function.__code__.co_filename).read_bytes()
+        _checksums[function.__module__] = zlib.crc32(source, imported)
+    return cast(F, _Kernel(function))
 
 
-class _QuickCache(caching.FunctionCache):  # type: ignore[misc]
-    """Loads machine code without first importing numba's compiler, which doubles start-up time.
+def _imported_checksum(function: Callable[..., Any]) -> int:
+    """Sum up the numbers that a function can see, and the other modules of kernels."""
+    seen: list[object] = []
+    for value in function.__globals__.values():
+        home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+        if isinstance(value, Number):
+            seen.append(value)
+        elif home in _checksums and home != function.__module__:
+            seen.append(_checksums[home])
+    return zlib.crc32(repr(seen).encode())
 
-    Our kernels need only numba's memory runtime. On a miss, the compiler sets itself up.
-    """
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        runtime.rtsys.initialize(context)
-        with suppress(OSError):
-            return self._load_overload(signature, context)
+class _Kernel:
+    """A compiled function that does without its cache when that is damaged or cannot be written."""
 
-    def _index_key(self, signature: Any, codegen: Any) -> Any:
-        """Add the files of imported kernels to the key: numba watches only the caller's own."""
-        imported = (each.py_func for each in self._py_func.__globals__.values() if is_jitted(each))
-        files = {each.__code__.co_filename for each in imported} - {
-            self._py_func.__code__.co_filename
-        }
-        stamps = sorted(zlib.crc32(Path(file).read_bytes()) for file in files)
-        return super()._index_key(signature, codegen), *stamps
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self.__module__, self.__doc__ = function.__module__, function.__doc__
+
+    def _compile(self, *, cache: bool) -> Any:
+        return numba.njit(self._function, cache=cache, nogil=True, error_model="numpy")
+
+    @functools.cached_property
+    def uncached(self) -> Any:
+        return self._compile(cache=False)
+
+    @functools.cached_property
+    def _cached(self) -> Any:
+        try:
+            return self._compile(cache=True)
+        except (RuntimeError, OSError):  # no folder is writable
+            return self.uncached
+
+    def __call__(self, *arguments: Any) -> Any:
+        try:
+            return self._cached(*arguments)
+        except Exception as error:  # unpickling a damaged file can raise anything
+            if not _is_from_numba(error):
+                raise  # the kernel has started, and may have changed its arguments
+        self._cached = self.uncached
+        with suppress(RuntimeError, OSError):
+            self._compile(cache=True).recompile()  # empties the cache, for the next run to refill
+        return self.uncached(*arguments)
+
+
+@typeof_impl.register(_Kernel)  # type: ignore[untyped-decorator]
+def _as_callee(callee: _Kernel, context: Any) -> Any:
+    """Let kernels call each other. A callee needs no cache, since its caller's code holds it."""
+    return numba.typeof(callee.uncached)
+
+
+def _is_from_numba(error: Exception) -> bool:
+    """Say whether an error arose in loading, compiling or saving, rather than in machine code."""
+    frames = traceback.walk_tb(error.__traceback__)
+    return any(frame.f_globals.get("__name__", "").startswith("numba.") for frame, _ in frames)
 
 
 def thread_count() -> int:

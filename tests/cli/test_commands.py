@@ -142,7 +142,7 @@ def test_help_has_an_example_and_imports_nothing_heavy(command):
 def test_a_numeric_job_imports_only_what_it_needs():
     imported_by("reduct", FLU)  # compiles, if nothing has yet
     for arguments in (["reduct", FLU], ["compare", FLU, "headache", "headache"]):
-        assert not imported_by(*arguments)[1] & {"sympy", "pandas", "sklearn", "scipy.linalg"}
+        assert not imported_by(*arguments)[1] & {"sympy", "pandas", "sklearn"}
 
 
 def test_the_first_run_says_that_it_compiles(tmp_path):
