@@ -179,7 +179,7 @@ def shortest_reduct(
         mended = sorted([*kept, *greedy_reduct(start, others, required=kept)], key=prices.item)
         return needed(start, mended, settles_all, prune=True)
 
-    first = greedy_reduct(start, positions)
+    first = greedy_reduct(start, positions, kind=kind)
     best = minimize(search, first, deadline, math.fsum(prices[core]), vary)
     whole = int if costs is None else float
     step = Step.selecting(shortest_reduct, costs=costs, time_limit=_SECONDS_TO_REDO, kind=kind)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,8 +12,11 @@ from roughsets.measures.sums import Sums
 from roughsets.measures.terms import entropy_terms
 from roughsets.reducts.boundary import Boundary
 from roughsets.reducts.goals import Goal, settles_all
+from roughsets.reducts.kinds import replaced_decision, with_mixed_blocks_apart
 from roughsets.reducts.pruning import State, needed
 from roughsets.reducts.scores import current_sums, score
+
+_ROUNDING = 2.0**-50  # by how much two equal ratios of integers can differ as floats
 
 
 def grow_and_prune(
@@ -47,16 +51,34 @@ def greedy_reduct(
     suffices: Goal = settles_all,
     by: str = "gain",
     required: Sequence[int] = (),
+    kind: str | None = None,
 ) -> list[int]:
-    """Return a minimal set of `candidates` that suffices beside the `required` ones."""
+    """Return a minimal set of `candidates` that suffices beside the `required` ones.
+
+    If `start` is that of a `kind` of reduct, its classes say only what suffices, and the measure
+    is that of the table's own decision. Otherwise it is that of the classes of `start`.
+    """
+    if not len(start):
+        return []
+    decision = replaced_decision(start, kind)
     # Only γ and Gain stay the same when a pure block splits, so the others must see every row.
-    whole = None if by in ("gamma", "gain") else start.split(required, keep_pure=True)
+    keep_pure = by not in ("gamma", "gain")
+    scored = None  # the rows that can change a score, unless they are just the unsettled ones
+    if keep_pure:
+        scored = start.split(required, keep_pure=True)
+    elif decision is not None and kind in ("positive", "generalized"):
+        # A mixed block that these kinds have settled can still gain, until nothing splits it.
+        scored = with_mixed_blocks_apart(start, decision).split(required)
 
     def choose(unsettled: Boundary, candidates: Array) -> tuple[int, Array]:
-        nonlocal whole
+        nonlocal scored
         advance(1)
-        best, others = best_by(by, whole or unsettled, candidates)
-        whole = whole and whole.split([best], keep_pure=True)
+        boundary = unsettled if scored is None else scored
+        if decision is not None:
+            boundary = replace(boundary, classes=decision.take(boundary.rows))
+        best, others = best_by(by, boundary, candidates)
+        if scored is not None:
+            scored = scored.split([best], keep_pure=keep_pure)
         return best, others
 
     with progress("Searching for a reduct", "attributes") as advance:
@@ -92,4 +114,5 @@ def _best(sums: Sums, now: Sums, by: str) -> int:
     helps = gain > now.ratios()["gain"][0]
     if helps.any():
         merit = np.where(helps, merit, -1)
-    return int(np.argmax(np.where(merit == merit.max(), gain, -1)))
+    least = merit.max() * (1 - _ROUNDING) if by == "gain_ratio" else merit.max()
+    return int(np.argmax(np.where(merit >= least, gain, -1)))

@@ -96,3 +96,20 @@ def target_classes(table: InformationSystem, kind: str, positions: Sequence[int]
 def start_of(table: InformationSystem, kind: str) -> Boundary:
     """Return the rows that a reduct of this kind must settle, under no attributes yet."""
     return Boundary.of(table, target_classes(table, kind, table.positions()))
+
+
+def replaced_decision(start: Boundary, kind: str | None) -> Blocks | None:
+    """Return the table's own classes, if a kind that is about them has relabelled some objects."""
+    if kind not in _RELABEL or not isinstance(start.table, DecisionTable):
+        return None
+    decision = start.table.class_blocks
+    return decision if start.classes.bound > decision.bound else None
+
+
+def with_mixed_blocks_apart(start: Boundary, decision: Blocks) -> Boundary:
+    """Turn the start of any kind into that of "pairs", at the cost of its relabelled rows only."""
+    table, labels = start.table, start.classes.keys.copy()
+    mixed = start.rows[labels >= decision.bound]
+    blocks = Blocks.whole(len(mixed)).refine(table.codes, table.arities, table.positions(), mixed)
+    labels[mixed] = decision.bound + blocks.keys
+    return Boundary.of(table, Blocks(labels, decision.bound + blocks.bound))

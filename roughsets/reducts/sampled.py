@@ -105,7 +105,8 @@ def _extension(rows: DecisionTable, chosen: list[int], free: Array, by: str) -> 
     """Return at least one of the `free` attributes, to settle rows that the `chosen` do not."""
     start = start_of(rows, "positive")
     beyond_help = len(start.split([*chosen, *free.tolist()]))  # where attributes are forbidden
-    if more := greedy_reduct(start, free, lambda left: len(left) <= beyond_help, by, chosen):
+    more = greedy_reduct(start, free, lambda left: len(left) <= beyond_help, by, chosen, "positive")
+    if more:
         return more
     # A large block was cut short, so its rows show only what splits it.
     n_blocks, others = rows.blocks(chosen).numbered().bound, list(map(int, free))

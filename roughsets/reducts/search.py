@@ -69,6 +69,8 @@ def find_reduct(
         "entropy", and otherwise of the objects.
     by
         The measure that picks each attribute: "gain", "gamma", "gain_ratio", "s_loc", "s_det".
+        It measures the decision on the whole table, whatever the kind; only for
+        "indiscernibility" do the blocks of all attributes stand in for the decision.
     required, forbidden
         Attributes that the result holds even if it could do without, and that it must not hold.
 
@@ -93,7 +95,7 @@ def find_reduct(
     step = Step.selecting(find_reduct, kind=kind, tolerance=tolerance, by=by, **limits)
     if sample is table:
         check_allowed(sample, barred, lambda: suffices(start.split(allowed)))
-        chosen = greedy_reduct(start, candidates, suffices, by, kept)
+        chosen = greedy_reduct(start, candidates, suffices, by, kept, kind)
         return Reduct(table.names([*kept, *chosen]), sample, step, kind)
 
     repair = Repair(any_table(table, "find_reduct"), tolerance)
@@ -101,7 +103,7 @@ def find_reduct(
         sample, barred, lambda: repair.reaches_goal(allowed, "measure the allowed attributes")
     )
     can_suffice = not barred or suffices(start.split(allowed))
-    chosen = greedy_reduct(start, candidates, suffices, by, kept) if can_suffice else []
+    chosen = greedy_reduct(start, candidates, suffices, by, kept, kind) if can_suffice else []
     chosen = repair.extended([*kept, *chosen], candidates.tolist(), by)[len(kept) :]
     names = table.names([*kept, *repair.pruned(kept, chosen)])
     return ScannedReduct(names, sample, step, kind, tuple(repair.scans))

@@ -53,6 +53,88 @@ def test_the_measure_picks_the_first_attribute(by):
         assert f"x{best}" not in reduct or reduct[0] == f"x{best}"
 
 
+def test_the_measure_is_that_of_the_decision_not_of_the_kind():
+    cells = {"a": list("1000111101"), "b": list("1022221121"), "d": list("1000100101")}
+    # The Gain of a is 0.420, and that of b 0.286.
+    assert list(rs.find_reduct(rs.DecisionTable(cells), "entropy", 0.5, by="gain")) == ["a"]
+
+
+def plain_suffices(X, y, chosen, kind, tolerance):
+    everything = range(X.shape[1])
+    if tolerance == 0:
+        return plain.kept(X, y, chosen, kind) == plain.kept(X, y, everything, kind)
+    if kind in ("positive", "entropy"):
+        measure = "gamma" if kind == "positive" else "gain"
+        reached, full = (plain.measures_of(X, y, each)[measure] for each in (chosen, everything))
+        return reached >= (1 - tolerance) * full - 1e-12
+    # An object is lost when its block holds objects that the kind must tell apart.
+    possible, lost = plain.kept(X, y, everything, "generalized"), 0
+    for block in plain.blocks(X, chosen):
+        if kind == "generalized":
+            is_lost = any(possible[i] != possible[block[0]] for i in block)
+        else:
+            is_lost = len(set(y[block])) > 1 and len(np.unique(X[block], axis=0)) > 1
+        lost += len(block) * is_lost
+    return lost <= tolerance * len(y)
+
+
+def plain_greedy(X, y, kind, tolerance, by, required=()):
+    """Measure every candidate on the whole table at each step, and then prune, the last first."""
+
+    def measured(columns):
+        return plain.precise_measures(plain.contingency(X, y, columns), np.bincount(y).tolist())
+
+    chosen = list(required)
+    while not plain_suffices(X, y, chosen, kind, tolerance):
+        n_blocks, gain = len(plain.blocks(X, chosen)), measured(chosen)["gain"]
+        splitting = [j for j in range(X.shape[1]) if len(plain.blocks(X, [*chosen, j])) > n_blocks]
+        after = {j: measured([*chosen, j]) for j in splitting}
+        gaining = [j for j in splitting if after[j]["gain"] > gain]
+        chosen.append(max(gaining or splitting, key=lambda j: (after[j][by], after[j]["gain"])))
+    for j in reversed(chosen[len(required) :]):
+        others = [each for each in chosen if each != j]
+        if plain_suffices(X, y, others, kind, tolerance):
+            chosen = others
+    return plain.names(chosen)
+
+
+def inconsistent_rows(seed):
+    """Return rows of which many repeat, with decisions that are partly random."""
+    rng = np.random.default_rng(seed)
+    distinct = rng.integers(0, rng.integers(2, 5, 6), (rng.integers(6, 20), 6))
+    X = distinct[rng.integers(0, len(distinct), 30)]
+    y = np.where(rng.random(30) < 0.4, rng.integers(0, 3, 30), X[:, seed % 6] % 2)
+    assert len(plain.positive_region(X, y, range(6))) < len(y)
+    return X, y
+
+
+@pytest.mark.parametrize("by", plain.FIVE)
+@pytest.mark.parametrize("kind", ["positive", "generalized", "entropy", "pairs"])
+def test_each_step_on_inconsistent_tables_is_that_of_the_plain_search(kind, by):
+    for seed in range(12):
+        X, y = inconsistent_rows(seed)
+        table, required = rs.DecisionTable.from_arrays(X, y), [3] if seed % 4 == 0 else []
+        for tolerance in (0, 0.25):
+            found = rs.find_reduct(table, kind, tolerance, by=by, required=plain.names(required))
+            assert list(found) == plain_greedy(X, y, kind, tolerance, by, required)
+
+
+@pytest.mark.parametrize("kind", ["positive", "generalized", "entropy", "pairs"])
+def test_rows_that_can_change_no_score_are_not_scored(kind, monkeypatch):
+    # After x0, the rows are a pure block, a mixed one that nothing splits, and four to settle.
+    X = np.array([[0, 0, 0], [0, 1, 1]] * 20 + [[1, 0, 0]] * 40)
+    X = np.vstack([X, [[2, 0, 0], [2, 0, 1], [2, 1, 0], [2, 1, 1]]])
+    y, sizes = np.array([0] * 40 + [1, 2] * 20 + [0, 1, 1, 0]), []
+
+    def counting(boundary, *others):
+        sizes.append(len(boundary))
+        return scores.score(boundary, *others)
+
+    monkeypatch.setattr("roughsets.reducts.greedy.score", counting)
+    rs.find_reduct(rs.DecisionTable.from_arrays(X, y), kind)
+    assert sizes == [84, 4, 4]
+
+
 def test_parity_where_no_single_attribute_helps():
     X = np.array(list(product(range(2), repeat=8)))
     table = rs.DecisionTable.from_arrays(X, X[:, [2, 5, 7]].sum(axis=1) % 2)
@@ -98,6 +180,14 @@ def test_ties_go_to_the_earlier_column():
     for by in plain.FIVE:
         assert list(rs.find_reduct(table, by=by)) == ["a"]
         assert list(rs.find_reduct(table.select(["b", "a"]), by=by)) == ["b"]
+
+
+def test_equal_gain_ratios_tie_although_their_floats_differ():
+    # GR is 2/5 for both, so the higher Gain wins.
+    less_gain = [(2, 2, 0), (1, 1, 1), (0, 0, 2)]
+    more_gain = [(1, 1, 1), *[(1, 0, 0), (0, 1, 0), (0, 0, 1)] * 2]
+    table = plain.table_of(less_gain, more_gain)
+    assert list(rs.find_reduct(table, "entropy", 0.9, by="gain_ratio")) == ["b"]
 
 
 @pytest.mark.parametrize("seed", range(40))
