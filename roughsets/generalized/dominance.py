@@ -126,6 +126,8 @@ class Dominance(Model):
         """Return certain "at least" and "at most" rules, by DOMLEM.
 
         They cover each union's lower approximation, but for what rules of a narrower union cover.
+        A rule covers only objects of the lower approximation by its own attributes: a missing cell
+        meets no condition, but no rule counts on that to keep an object out.
         The limits and the cost are those of `induce_rules`, after one `approximate` for each union.
 
         Examples

@@ -10,7 +10,7 @@ from roughsets.rules import modlem
 from roughsets.rules.collecting import Search, checked_limits, collect
 from roughsets.rules.conditions import Bound
 from roughsets.rules.covering import Found, Target, cover
-from roughsets.rules.index import Index
+from roughsets.rules.index import Index, merged
 from roughsets.rules.rule_set import RuleSet
 from roughsets.tables import DecisionTable
 
@@ -24,6 +24,23 @@ class Union(NamedTuple):
     lower: Array
 
 
+class _IndexWithGaps(Index):
+    """A missing cell is as good as any value, so only known cells keep an object out of a rule."""
+
+    def shortened(self, premise: Array, outside: Array) -> Array:
+        """Drop conditions, the first first, while each row of `outside` still fails another."""
+        attributes, lows, highs = premise.T
+        codes = self.codes[attributes][:, self.rows(premise[:0], outside)]
+        is_known = codes <= self.last[attributes, None]
+        fails = is_known & ((codes < lows[:, None]) | (codes > highs[:, None]))
+        n_failed, needed = fails.sum(axis=0), np.ones(len(premise), np.bool_)
+        for place, failing in enumerate(fails):
+            if not np.any(failing & (n_failed == 1)):
+                needed[place] = False
+                n_failed -= failing
+        return merged(premise[needed])
+
+
 def domlem(
     table: DecisionTable,
     positions: Sequence[int],
@@ -33,7 +50,10 @@ def domlem(
     min_support: float,
 ) -> RuleSet:
     """Cover each union. `rising` is 1 for an attribute that rises with the class, -1 or 0."""
-    limits, index = checked_limits(max_length, min_support, len(table)), Index(table, positions)
+    limits = checked_limits(max_length, min_support, len(table))
+    domains = table.parts.conditions.domains
+    has_gaps = any(table.codes[j].max() == len(domains[j].values) for j in positions)
+    index = (_IndexWithGaps if has_gaps else Index)(table, positions)
     index.is_cut[:] = False  # a bound stands at an object's own value, and is not widened
     classes, signs = tuple(table.classes), np.array(rising, np.int64)
     covered = {upward: np.zeros(len(table), np.bool_) for upward in (True, False)}

@@ -1,6 +1,7 @@
 """Stefanowski's MODLEM: add the value or threshold that leaves the least entropy.
 
-DOMLEM is the same search with thresholds in one direction only, judged by confidence.
+DOMLEM is the same search with thresholds in one direction only, judged by confidence. There a
+missing cell is as good as any value, so no condition on it keeps its row out.
 """
 
 from collections.abc import Iterator
@@ -17,11 +18,13 @@ EQUAL, AT_MOST, AT_LEAST, MISSING = 1, 2, 4, 8
 # The states of a row. The last two also name the counts of a run of equal codes.
 _GONE, _GOAL, _OUTSIDE = 0, 1, 2
 _CODE = 0
+_MODLEM, _DOMLEM = range(2)
 
 
 def grower(index: Index, allowed: Array | None = None) -> Grower:
     """With `allowed` conditions for each attribute, grow as DOMLEM does."""
-    f = entropy_terms(len(index.table)).f if allowed is None else np.empty(0, np.int64)
+    method = _MODLEM if allowed is None else _DOMLEM
+    f = entropy_terms(len(index.table)).f
     if allowed is None:
         allowed = np.where(index.is_ranged, AT_MOST | AT_LEAST, EQUAL) | MISSING
     order = np.argsort(index.codes, axis=1, kind="stable")
@@ -36,9 +39,10 @@ def grower(index: Index, allowed: Array | None = None) -> Grower:
             premise, source, left = [], entries, size
             n_outside = int(np.count_nonzero(outside))
             while n_outside:
-                condition, n_outside = _best(source, left, states, allowed, index.last, f)
+                condition, n_outside = _best(source, left, states, allowed, index.last, method, f)
                 premise.append(condition)
-                left = _narrow(source, left, states, condition, scratch) if n_outside else 0
+                if n_outside:
+                    left = _narrow(source, left, states, condition, index.last, method, scratch)
                 source = scratch
             yield np.array(premise, np.int64).reshape(-1, 3)
 
@@ -60,13 +64,16 @@ def _drop_gone(entries: Array, size: int, states: Array, kept: Array) -> int:
 
 @kernel
 def _narrow(
-    entries: Array, size: int, states: Array, condition: tuple[int, int, int], kept: Array
-) -> int:
-    """Keep the rows that meet a condition."""
+    entries: Array, size: int, states: Array, condition: tuple[int, int, int], last: Array,
+    method: int, kept: Array,
+) -> int:  # fmt: skip
+    """Keep the rows that meet a condition, and for DOMLEM the outside rows that might."""
     attribute, low, high = condition
     for entry in entries[attribute, :size]:
-        if not low <= entry >> 32 <= high:
-            states[np.uint32(entry)] = _GONE
+        code, row = entry >> 32, np.uint32(entry)
+        might_meet = method == _DOMLEM and code > last[attribute] and states[row] == _OUTSIDE
+        if not (low <= code <= high or might_meet):
+            states[row] = _GONE
     return _drop_gone(entries, size, states, kept)
 
 
@@ -84,11 +91,13 @@ def _count_runs(entries: Array, states: Array, runs: Array) -> int:
 
 
 @kernel
-def _merit(goal: int, outside: int, all_goal: int, all_outside: int, f: Array) -> float:
+def _merit(
+    goal: int, outside: int, all_goal: int, all_outside: int, method: int, f: Array
+) -> float:
     """Judge a condition by the rows that it keeps of those that are left."""
     if not goal or outside == all_outside:
         return -np.inf
-    if not len(f):
+    if method == _DOMLEM:
         return goal / (goal + outside)
     lost_goal, lost_outside = all_goal - goal, all_outside - outside
     bits = f[goal + outside] - f[goal] - f[outside]
@@ -98,7 +107,7 @@ def _merit(goal: int, outside: int, all_goal: int, all_outside: int, f: Array) -
 
 @kernel
 def _best(
-    entries: Array, size: int, states: Array, allowed: Array, last: Array, f: Array
+    entries: Array, size: int, states: Array, allowed: Array, last: Array, method: int, f: Array
 ) -> tuple[tuple[int, int, int], int]:
     """Return the best condition and the outside rows that meet it. Ties go to more goal rows."""
     runs = np.zeros((size + 2, 3), np.int64)
@@ -106,6 +115,8 @@ def _best(
     for j in range(len(entries)):
         n_runs = _count_runs(entries[j, :size], states, runs)
         known = n_runs - (runs[n_runs, _CODE] > last[j])
+        all_goal, all_outside = runs[n_runs, _GOAL], runs[n_runs, _OUTSIDE]
+        might_meet = all_outside - runs[known, _OUTSIDE] if method == _DOMLEM else 0
         for run in range(1, n_runs + 1):
             if runs[run, _GOAL] == runs[run - 1, _GOAL]:
                 continue
@@ -115,10 +126,10 @@ def _best(
                 forms ^= form
                 first, final = 1 if form == AT_MOST else run, known if form == AT_LEAST else run
                 goal = runs[final, _GOAL] - runs[first - 1, _GOAL]
-                outside = runs[final, _OUTSIDE] - runs[first - 1, _OUTSIDE]
-                merit = _merit(goal, outside, runs[n_runs, _GOAL], runs[n_runs, _OUTSIDE], f)
+                outside = runs[final, _OUTSIDE] - runs[first - 1, _OUTSIDE] + might_meet
+                merit = _merit(goal, outside, all_goal, all_outside, method, f)
                 if merit > best[0] or (merit == best[0] and goal > best[1]):
-                    low, high = _codes(runs, run, known, last[j], form, len(f) > 0)
+                    low, high = _codes(runs, run, known, last[j], form, method == _MODLEM)
                     condition, best, its_outside = (j, low, high), (merit, goal), outside
     return condition, its_outside
 
