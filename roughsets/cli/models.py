@@ -13,13 +13,13 @@ from roughsets.errors import check_choice
 if TYPE_CHECKING:
     from roughsets.generalized.base import Model
 
-#: For each name, its class and how to read what follows a colon.
-_MODELS: dict[str, tuple[str, Callable[[str], Any]]] = {
-    "variable-precision": ("VariablePrecision", float),
-    "incomplete": ("Incomplete", str),
-    "neighborhood": ("Neighborhood", float),
-    "fuzzy": ("Fuzzy", str),
-    "dominance": ("Dominance", names),
+#: For each name, its class and how to read each of the settings that follow a colon.
+_MODELS: dict[str, tuple[str, list[Callable[[str], Any]]]] = {
+    "variable-precision": ("VariablePrecision", [float, str]),
+    "incomplete": ("Incomplete", [str, str]),
+    "neighborhood": ("Neighborhood", [float]),
+    "fuzzy": ("Fuzzy", [str]),
+    "dominance": ("Dominance", [names]),
 }
 
 
@@ -28,8 +28,9 @@ def add_model_argument(parser: Any) -> None:
     parser.add_argument(
         "--model",
         metavar="NAME[:SETTING]",
-        help="variable-precision:0.8, incomplete:any or :lost, neighborhood:0.15, fuzzy:min, or"
-        " dominance:A,B where A and B are costs",
+        help="variable-precision:0.8 (or :0.8:equal for Ziarko's reduct), incomplete:any or :lost"
+        " (or :any:singleton), neighborhood:0.15, fuzzy:min, or dominance:A,B where A and B are"
+        " costs",
     )
 
 
@@ -37,11 +38,12 @@ def model_of(arguments: Namespace) -> Model:
     """Make the model that the option names."""
     name, _, setting = arguments.model.partition(":")
     check_choice("model", name, _MODELS)
-    title, read = _MODELS[name]
+    title, readers = _MODELS[name]
+    texts = setting.split(":", len(readers) - 1) if setting else []
     try:
-        settings = [read(setting)] if setting else []
+        settings = [read(text) for read, text in zip(readers, texts, strict=False)]
     except ValueError:
-        raise rs.RoughSetsError(f"--model {name}: takes a number, not {setting!r}.") from None
+        raise rs.RoughSetsError(f"--model {name}: takes a number, not {texts[0]!r}.") from None
     model: Model = getattr(rs, title)(*settings)
     return model
 

@@ -12,7 +12,7 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets._display import Rows
 from roughsets._progress import progress
-from roughsets.errors import check_count
+from roughsets.errors import RoughSetsError, check_count, listed
 from roughsets.reducts import Reduct
 from roughsets.reducts.goals import check_tolerance
 from roughsets.reducts.greedy import grow_and_prune
@@ -80,8 +80,15 @@ class Model(ABC):
     default_tolerance: ClassVar[float] = 0
     #: Whether continuous attributes are taken as they are.
     takes_measurements: ClassVar[bool] = True
-    #: Whether no attribute can lower the dependency.
-    is_monotone: ClassVar[bool] = True
+
+    @property
+    def is_monotone(self) -> bool:
+        """Whether no attribute can lower the dependency."""
+        return True
+
+    def _enough(self, full_dependency: float, tolerance: float) -> tuple[float, float]:
+        """Return the least and the greatest dependency that a reduct may have."""
+        return (1 - tolerance) * full_dependency, 1
 
     @abstractmethod
     def approximate(
@@ -129,12 +136,21 @@ class Model(ABC):
         kept, barred, free = constrained(table, required, forbidden)
         room = math.inf if max_length is None else max_length - len(kept)
         with progress("Searching for a reduct", "attribute sets") as advance:
-            search = _Search(self._judge(table, positions), positions, tolerance, advance)
-            check_allowed(table, barred, lambda: search.suffices([*kept, *free.tolist()]))
+            enough = partial(self._enough, tolerance=tolerance)
+            search = _Search(self._judge(table, positions), positions, enough, advance)
+            if self.is_monotone:
+                check_allowed(table, barred, lambda: search.suffices([*kept, *free.tolist()]))
+            room = min(room, len(free))
             more = grow_and_prune(
                 Chosen(kept), free, search.choose, search.suffices, room, self.is_monotone
             )
             chosen = [*kept, *more]
+            if barred and len(more) == len(free) and not search.suffices(chosen):
+                raise RoughSetsError(
+                    "The search found no reduct without the forbidden"
+                    f" {listed(table.names(barred))}. Allow a loss with tolerance=, or leave them"
+                    " out of the table with ignore=."
+                )
             reached = search.dependency(chosen), search.dependency(positions)
         limits: dict[str, Any] = {"required": table.names(kept), "forbidden": table.names(barred)}
         step = Step.selecting(
@@ -150,13 +166,13 @@ class _Search:
         self,
         judge: Judge,
         positions: Sequence[int],
-        tolerance: float,
+        enough: Callable[[float], tuple[float, float]],
         advance: Callable[[int], object],
     ) -> None:
         self._judge, self._advance = judge, advance
         self._dependencies: dict[frozenset[int], float] = {}
         self._latest: dict[frozenset[int], Array] = {}
-        self._goal = (1 - tolerance) * self.dependency(positions) - _NOISE
+        self._least, self._most = enough(self.dependency(positions))
 
     def _memberships(self, chosen: Sequence[int]) -> Array:
         if (key := frozenset(chosen)) not in self._latest:
@@ -170,7 +186,7 @@ class _Search:
         return self._dependencies[key]
 
     def suffices(self, chosen: Sequence[int]) -> bool:
-        return self.dependency(chosen) >= self._goal
+        return self._least - _NOISE <= self.dependency(chosen) <= self._most + _NOISE
 
     def choose(self, chosen: Sequence[int], candidates: Array) -> tuple[int, Array]:
         merits = self._judge.merits(chosen, self._memberships(chosen), candidates)

@@ -79,7 +79,7 @@ class Fuzzy(Model):
         Weights that soften the greatest similarity into a mean of the greatest few, the first
         weight for the greatest. A number k stands for k, k − 1, ..., 1. They are scaled to sum 1.
     spread
-        "range", or "std" to divide by the standard deviation instead.
+        "range", or "std" to divide by the sample standard deviation (with n − 1) instead.
 
     Examples
     --------

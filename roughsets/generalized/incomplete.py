@@ -10,7 +10,7 @@ from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, check_choice
 from roughsets.generalized.base import Judge, Model
 from roughsets.generalized.relations import Relation, RelationJudge, approximation
-from roughsets.generalized.space import points
+from roughsets.generalized.space import Space, points
 from roughsets.schema import Column, Names
 from roughsets.tables import Approximation, DecisionTable, InformationSystem, ObjectSet
 
@@ -19,8 +19,8 @@ from roughsets.tables import Approximation, DecisionTable, InformationSystem, Ob
 class Incomplete(Model):
     """An object's characteristic set holds the objects that match it on each of its known cells.
 
-    An object is positive when its set has one decision. Memory is linear in the objects, and
-    time at worst quadratic.
+    An object is positive when it is in the lower approximation of its class. Memory is linear in
+    the objects, and time at worst quadratic.
 
     Parameters
     ----------
@@ -49,6 +49,11 @@ class Incomplete(Model):
             "kind of approximation", self.approximations, ("concept", "subset", "singleton")
         )
 
+    @property
+    def is_monotone(self) -> bool:
+        """Whether no attribute can lower the dependency, by taking an object from another's set."""
+        return self.approximations == "singleton" or self.missing == "lost"
+
     def _gaps(self, column: Column) -> tuple[Array, Array]:
         """Flag the cells that are missing, and those among them that match any value."""
         values, marks = column.domain.values.tolist(), column.missing_marks()
@@ -75,7 +80,11 @@ class Incomplete(Model):
         return Relation(points(subjects), points(others))
 
     def _judge(self, table: DecisionTable, positions: Sequence[int]) -> Judge:
-        return RelationJudge(table, [self._relation(table, positions)])
+        relation = self._relation(table, positions)
+        # Unless some cell matches any value, the members of a set have their own sets inside it.
+        if self.approximations == "singleton" or not np.isnan(relation.others.lows).any():
+            return RelationJudge(table, [relation])
+        return _UnionJudge(table, [relation])
 
     def characteristic_set(
         self, table: InformationSystem, row: int, attributes: Names | None = None
@@ -97,3 +106,14 @@ class Incomplete(Model):
         if self.approximations != "singleton":
             lower, upper = relation.granules_of(lower), relation.granules_of(upper)
         return approximation(table.universe, lower, upper)
+
+
+class _UnionJudge(RelationJudge):
+    """An object is positive when it is in any characteristic set that has one decision."""
+
+    def memberships(self, chosen: Sequence[int]) -> Array:
+        """Flag the objects whose own set has one decision, and the other members of those sets."""
+        positive, (relation,) = super().memberships(chosen), self.relations
+        rest, reverse = np.flatnonzero(~positive), Space(relation.others, relation.subjects, chosen)
+        positive[rest] = reverse.counts(rest, positive, radius=0, enough=1)[:, 0] > 0
+        return positive

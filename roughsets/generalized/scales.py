@@ -20,7 +20,7 @@ class Scale(NamedTuple):
 
     @classmethod
     def of(cls, column: Column, spread: str = "range") -> Self:
-        """Measure the finite values by their "range" or by their standard deviation, "std"."""
+        """Measure the finite values by their "range", or by "std", the sample's deviation."""
         values = column.domain.numbers.astype(np.float64) / 2
         is_finite = np.isfinite(values)
         if not is_finite.any():
@@ -29,7 +29,7 @@ class Scale(NamedTuple):
         unit = float(finite[-1] - finite[0])
         if spread == "std" and unit:
             counts = np.bincount(column.codes, minlength=len(values))[: len(values)][is_finite]
-            unit *= float(np.sqrt(np.cov((finite - finite[0]) / unit, fweights=counts, ddof=0)))
+            unit *= float(np.sqrt(np.cov((finite - finite[0]) / unit, fweights=counts, ddof=1)))
         return cls(float(finite[0]), unit or 1)
 
     def place(self, column: Column, apart: float) -> Array:

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.errors import RoughSetsError
+from roughsets.errors import RoughSetsError, check_choice
 from roughsets.generalized.base import Judge, Model
 from roughsets.generalized.relations import approximation
 from roughsets.generalized.three_way import shares
@@ -23,9 +23,15 @@ from roughsets.tables import Approximation, DecisionTable, InformationSystem
 class VariablePrecision(Model):
     """A block is in a lower approximation when at least the share `precision` of it is in the set.
 
-    A missing cell is a value of its own. An attribute can lower the dependency, so a reduct is a
-    set that reaches the dependency of all attributes and from which no *single* one can go. It is
-    empty where one class has that share of the whole table. Costs one pass for each attribute.
+    A missing cell is a value of its own. An attribute can lower the dependency, so no *single*
+    attribute of a reduct can go, but several together might. Costs one pass for each attribute.
+
+    Parameters
+    ----------
+    reducts
+        "at_least": a reduct has the dependency of all attributes or a higher one, so it is empty
+        where one class has the share `precision` of the table. "equal": it has just that
+        dependency, which is the β-reduct of W. Ziarko, Variable Precision Rough Set Model, 1993.
 
     Examples
     --------
@@ -35,14 +41,24 @@ class VariablePrecision(Model):
     """
 
     precision: float = 0.8
+    reducts: str = "at_least"
     takes_measurements: ClassVar = False
-    is_monotone: ClassVar = False
 
     def __post_init__(self) -> None:
         if not (isinstance(self.precision, numbers.Real) and 0.5 < self.precision <= 1):
             raise RoughSetsError(
                 f"The precision is a share, over 0.5 and at most 1, not {self.precision!r}."
             )
+        check_choice("kind of reduct", self.reducts, ("at_least", "equal"))
+
+    @property
+    def is_monotone(self) -> bool:
+        """Whether no attribute can lower the dependency."""
+        return self.precision == 1
+
+    def _enough(self, full_dependency: float, tolerance: float) -> tuple[float, float]:
+        least, most = super()._enough(full_dependency, tolerance)
+        return least, (1 + tolerance) * full_dependency if self.reducts == "equal" else most
 
     def _judge(self, table: DecisionTable, positions: Sequence[int]) -> Judge:
         return _Judge(table, np.array(positions, np.int64), self.precision)

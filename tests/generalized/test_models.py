@@ -1,6 +1,7 @@
 """Each model against all pairs of objects, spelled out."""
 
 import json
+import statistics
 from functools import reduce
 
 import numpy as np
@@ -79,6 +80,40 @@ def test_incomplete(seed, missing):
             rough.lower.mask, related[~(related & ~inside).any(axis=1)].any(axis=0)
         )
         assert np.array_equal(rough.upper.mask, related[joined].any(axis=0))
+        positive = related[[len(set(y[row])) == 1 for row in related]].any(axis=0)
+        assert np.array_equal(rs.Incomplete(missing, kind).memberships(table), positive)
+
+
+@pytest.mark.parametrize("approximations", ["concept", "subset", "singleton"])
+@pytest.mark.parametrize("missing", ["any", "lost", "marked"])
+def test_incomplete_reducts_go_by_the_lower_approximations(missing, approximations):
+    model = rs.Incomplete(missing, approximations)
+
+    def n_positive(table, attributes):
+        rough = (model.approximate(table, table.concept(c), attributes) for c in table.classes)
+        return sum(len(each.lower) for each in rough)
+
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        cells = rng.choice(["p", "q", "r", "*", None], (6, 12), p=[0.25, 0.25, 0.2, 0.25, 0.05])
+        columns = dict(zip("abcdef", cells.tolist(), strict=True))
+        table = rs.DecisionTable({**columns, "y": rng.integers(0, 2, 12)})
+        full, reduct = n_positive(table, None), model.find_reduct(table)
+        assert model.dependency(table) == reduct.full_dependency == full / 12
+        assert n_positive(table, reduct) >= full
+        assert all(n_positive(table, set(reduct) - {name}) < full for name in reduct)
+
+
+def test_an_attribute_can_take_an_object_out_of_a_concept_lower_approximation():
+    # By a, the set of the first object holds the second, whose own set is mixed. By b it does not.
+    cells = {"a": ["p", None, "q"], "b": ["p", "q", "q"], "d": list("yyn")}
+    table, model = rs.DecisionTable({**cells, "c": list("xyz")}, "d"), rs.Incomplete("any")
+    assert model.memberships(table, ["a"]).tolist() == [1, 1, 0]
+    assert model.memberships(table, ["a", "b"]).tolist() == [1, 0, 0]
+    # So the allowed attributes together fall short, and yet one of them suffices.
+    assert len(model.find_reduct(table, 0.4, required="a", forbidden="c")) == 1
+    with pytest.raises(rs.RoughSetsError, match="found no reduct without the forbidden 'c'"):
+        model.find_reduct(table, forbidden="c")
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -92,6 +127,49 @@ def test_variable_precision(seed):
         rough, positive = model.approximate(table, table.concept(label)), positive + len(lower)
         assert (set(rough.lower), set(rough.upper)) == (lower, upper)
     assert model.dependency(table) == positive / len(y)
+
+
+@pytest.mark.parametrize("reducts", ["at_least", "equal"])
+@pytest.mark.parametrize("tolerance", [0, 0.125])
+def test_each_step_to_a_variable_precision_reduct(reducts, tolerance):
+    def n_positive(X, y, chosen):
+        blocks = plain.contingency(X, y, chosen)
+        return sum(sum(block) for block in blocks if 10 * max(block) >= 7 * sum(block))
+
+    def suffices(X, y, chosen):
+        full = n_positive(X, y, range(5))
+        more = n_positive(X, y, chosen) - full
+        return (abs(more) if reducts == "equal" else -more) <= tolerance * full
+
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        X, y, chosen = rng.integers(0, 2, (40, 5)), (rng.random(40) < 0.3) * 1, []
+        while not suffices(X, y, chosen):
+            gains = {j: plain.measures_of(X, y, [*chosen, j])["gain"] for j in range(5)}
+            chosen.append(max(sorted({*gains} - {*chosen}), key=lambda j: round(gains[j], 12)))
+        model = rs.VariablePrecision(0.7, reducts)
+        found = model.find_reduct(rs.DecisionTable.from_arrays(X, y), tolerance)
+        assert list(found) == [name for name in plain.names(chosen) if name in found]
+        kept = set(plain.columns(found))
+        assert suffices(X, y, kept)
+        assert not any(suffices(X, y, kept - {j}) for j in kept)
+
+
+def test_ziarkos_reduct_keeps_the_dependency_where_less_would_raise_it(run, file):
+    # Four in five are "y", but only the block of p has that share by itself.
+    path = file("a,d\n" + "p,y\n" * 6 + "q,y\nq,n\n" * 2)
+    for setting, reduct, dependency in (("0.8", [], 1), ("0.8:equal", ["a"], 0.6)):
+        _, output, _ = run("reduct", path, "--json", "--model", f"variable-precision:{setting}")
+        found = json.loads(output)
+        assert (found["reduct"], found["dependency"]) == (reduct, dependency)
+
+
+def test_fuzzy_spread_is_the_sample_deviation():
+    a, d = np.array([-0.4, -0.4, -0.3, 0.3, 0.2, 0.2]), np.array(list("nynyyn"))
+    model, table = rs.Fuzzy("lukasiewicz", spread="std"), rs.DecisionTable({"a": a, "d": d})
+    nearest = np.array([abs(a[d != label] - x).min() for x, label in zip(a, d, strict=True)])
+    assert model.memberships(table) == pytest.approx(nearest / statistics.stdev(a.tolist()))
+    assert model.dependency(table) == pytest.approx(0.1002, abs=5e-5)  # as in R's RoughSets
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -144,20 +222,22 @@ def test_domlem(seed, tmp_path):
     model = rs.Dominance(cost=["x0", "y"] if seed % 3 == 0 else ["x0"])
     rules = model.induce_rules(table)
 
-    def covered(conditions):
-        tests = (
-            (X[:, int(a[1:])] - c.value) * (1 if c.upward else -1) >= 0
-            for a, c in conditions.items()
+    def covered(conditions, gaps_too=False):
+        leads = (
+            (X[:, int(a[1:])] - c.value) * (1 if c.upward else -1) for a, c in conditions.items()
         )
+        tests = ((lead >= 0) | (np.isnan(lead) & gaps_too) for lead in leads)
         return reduce(np.logical_and, tests, np.ones(len(y), bool))
 
     for rule in rules:
         right = np.isin(y, rule.classes)
         assert np.array_equal(rule.covered.mask, covered(rule.conditions))
-        assert right[rule.covered.mask].all()
+        assert right[covered(rule.conditions, gaps_too=True)].all()
+        assert rule.covered <= model.approximate(table, right, list(rule.conditions)).lower
         for name, bound in rule.conditions.items():
             assert (bound.upward == rule.decision.upward) == ((name != "x0") != (seed % 3 == 0))
-            assert not right[covered({a: c for a, c in rule.conditions.items() if a != name})].all()
+            others = {a: c for a, c in rule.conditions.items() if a != name}
+            assert not right[covered(others, gaps_too=True)].all()
     for label in set(y.tolist()):
         for inside in (y >= label, y <= label) * (len(set(y)) > 1):
             within = [r.covered.mask for r in rules if set(r.classes) <= set(y[inside])]
@@ -172,6 +252,7 @@ def test_domlem(seed, tmp_path):
 MODELS = [
     rs.VariablePrecision(0.7),
     rs.Incomplete("any"),
+    rs.Incomplete("any", "singleton"),
     rs.Incomplete("lost"),
     rs.Neighborhood(0.1),
     rs.Fuzzy(),
@@ -317,6 +398,7 @@ def test_files_bring_their_marks_and_directions(file):
     "make",
     [
         lambda: rs.VariablePrecision(0.5),
+        lambda: rs.VariablePrecision(reducts="same"),
         lambda: rs.Incomplete("unknown"),
         lambda: rs.Neighborhood(-1),
         lambda: rs.Fuzzy(owa=0),
