@@ -1,7 +1,9 @@
 """How results print, and how they become JSON and data frames."""
 
+import codecs
 import html
 import math
+import sys
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -13,6 +15,34 @@ from roughsets.errors import MissingExtra
 T = TypeVar("T")
 
 PRINTED_ROWS = 30
+
+#: The handler of encoding errors that spells out our symbols, and escapes any other character.
+SPELLED_OUT = "roughsets.spelled_out"
+_IN_ASCII = str.maketrans({
+    "γ": "gamma", "χ": "chi", "φ": "phi", "−": "-", "–": "-", "×": "x", "²": "^2", "…": "...",
+    "∧": "and", "∨": "or", "→": "->", "≤": "<=", "≥": ">=", "∅": "{}",
+})  # fmt: skip
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    spelled = error.object[error.start : error.end].translate(_IN_ASCII)
+    return spelled.encode("ascii", "backslashreplace").decode(), error.end
+
+
+codecs.register_error(SPELLED_OUT, _spell_out)
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that standard output cannot show, and leave all others.
+
+    Each result's ``__repr__`` ends in this, so what is saved or returned as data must not use it.
+    """
+    encoding = getattr(sys.stdout, "encoding", None)
+    if text.isascii() or not isinstance(encoding, str):
+        return text
+    return text.encode(encoding, SPELLED_OUT).decode(encoding)
 
 
 def optional(module: str, extra: str) -> Any:
@@ -80,16 +110,15 @@ class Grid:
         self._more = [f"… and {count - len(body):,} more"] if count > len(body) else []
 
     def __str__(self) -> str:
-        widths = [max(map(width, column)) for column in zip(*self._lines, strict=True)]
+        cells = [list(map(printable, line)) for line in self._lines]
+        widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
 
         def padded(cell: str, room: int, is_numeric: bool) -> str:
             padding = " " * (room - width(cell))
             return padding + cell if is_numeric else cell + padding
 
-        lines = (
-            "  ".join(map(padded, line, widths, self._numeric)).rstrip() for line in self._lines
-        )
-        return "\n".join([*lines, *self._more])
+        lines = ("  ".join(map(padded, line, widths, self._numeric)).rstrip() for line in cells)
+        return "\n".join([*lines, *map(printable, self._more)])
 
     def __html__(self) -> str:
         styles = [
@@ -118,7 +147,7 @@ class Shown(ABC):
     def _parts(self) -> Iterable["str | Grid | Shown"]: ...
 
     def __repr__(self) -> str:
-        return "\n".join(map(str, self._parts()))
+        return printable("\n".join(map(str, self._parts())))
 
     def __html__(self) -> str:
         return _html(self._parts())

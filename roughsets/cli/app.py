@@ -2,9 +2,7 @@
 
 import argparse
 import gc
-import io
 import json
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -22,7 +20,7 @@ from roughsets.cli import (
     rules,
     simpson,
 )
-from roughsets.errors import MissingExtra
+from roughsets.cli.console import exit_code, show, showing_help
 
 #: Each has a docstring whose first line is its summary, `add_arguments` and `run`.
 _COMMANDS = (
@@ -68,40 +66,30 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run one command. Returns 0, or 2 where the input was wrong, or 130 after Ctrl-C."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # not every console has a γ
-    if argv is None:
-        # The process is ours and ends soon. Collecting among numba's many objects, during its
-        # import and again at exit, would take a quarter of a short run.
-        gc.set_threshold(200_000)
+    """Run one command. Returns 0, or 2 for wrong input or failed output, or 130 after Ctrl-C."""
+    if argv is not None:
+        return exit_code("roughsets", lambda: _run(argv))
+    # The process is ours and ends soon. Collecting among numba's many objects, during its
+    # import and again at exit, would take a quarter of a short run.
+    gc.set_threshold(200_000)
+    code = exit_code("roughsets", lambda: _run(sys.argv[1:]))
+    gc.freeze()
+    return code
+
+
+def _run(argv: Sequence[str]) -> int:
     parser = _parser()
-    arguments, rest = parser.parse_known_args(
-        (sys.argv[1:] if argv is None else argv) or ["--help"]
-    )
+    with showing_help():
+        arguments, rest = parser.parse_known_args(argv or ["--help"])
     if "sets" in arguments and not any(each.startswith("-") for each in rest):
         arguments.sets += rest  # argparse leaves a list of operands empty once an option intervenes
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
-    try:
-        with ExitStack() as arguments.resources:  # such as a connection to an engine
-            output = arguments.run(arguments)
-            if arguments.json:
-                print(json.dumps(output.data(), indent=2, allow_nan=False))
-            else:
-                for line in output.lines():
-                    print(line)
-        sys.stdout.flush()
-    except (rs.RoughSetsError, MissingExtra) as error:
-        print(f"roughsets: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("roughsets: Stopped.", file=sys.stderr)
-        return 130
-    except BrokenPipeError:  # the reader, such as head, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    finally:
-        if argv is None:
-            gc.freeze()
+    with ExitStack() as arguments.resources:  # such as a connection to an engine
+        output = arguments.run(arguments)
+        if arguments.json:
+            show(json.dumps(output.data(), indent=2, allow_nan=False))
+        else:
+            for line in output.lines():
+                show(line)
     return 0

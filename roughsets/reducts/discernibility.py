@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from roughsets._display import Grid, Part, Shown, optional
+from roughsets._display import Grid, Part, Shown, optional, printable
 from roughsets.errors import RoughSetsError
 from roughsets.reducts.kinds import settle_kind, target_classes
 from roughsets.tables import InformationSystem
@@ -37,7 +37,7 @@ class DiscernibilityFunction:
 
     def __repr__(self) -> str:
         parts = (f"({' ∨ '.join(each)})" if len(each) > 1 else each[0] for each in self.clauses)
-        return " ∧ ".join(parts) or "true"
+        return printable(" ∧ ".join(parts) or "true")
 
 
 @dataclass(frozen=True, repr=False)

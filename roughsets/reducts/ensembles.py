@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets._display import Rows, shown
+from roughsets._display import Rows, printable, shown
 from roughsets._progress import progress
 from roughsets.errors import RoughSetsError, check_count
 from roughsets.partitions import Blocks
@@ -31,7 +31,7 @@ class Bireduct:
         return len(self.attributes)
 
     def __repr__(self) -> str:
-        return f"Bireduct({shown(self.attributes)}; {len(self.objects):,} objects)"
+        return printable(f"Bireduct({shown(self.attributes)}; {len(self.objects):,} objects)")
 
 
 Member = TypeVar("Member", tuple[str, ...], Bireduct)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, overload
 
-from roughsets._display import Rows, notebook_html, shown
+from roughsets._display import Rows, notebook_html, printable, shown
 from roughsets.measures.sums import FIVE
 from roughsets.measures.uncertainty import Uncertainties, Uncertainty, measure_prefixes
 from roughsets.tables import DecisionTable, InformationSystem, Step
@@ -71,7 +71,7 @@ class Reduct(Attributes):
         return {"reduct": list(self), "kind": self.kind, "steps": self.steps.to_dict()["rows"]}
 
     def __repr__(self) -> str:
-        return f"Reduct({shown(self.attributes) if self.attributes else ''})"
+        return printable(f"Reduct({shown(self.attributes) if self.attributes else ''})")
 
 
 class Scan(NamedTuple):
