@@ -1,8 +1,8 @@
 """Print each statement with how it was established, and exit with 1 if any was not."""
 
 import argparse
-import io
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import numpy as np
 from proofs import checks, facts, identities, invariance, witnesses
 from proofs.certificates import prove
 from proofs.statements import Outcome, statements
-from roughsets.errors import RoughSetsError
+from roughsets.cli.console import exit_code, show, showing_help
 from roughsets.inconsistency.conditions import CONDITIONS
 
 _OBJECTS_FOR_WITNESSES = 8
@@ -53,27 +53,33 @@ def outcomes(max_objects: int, files: Sequence[Path]) -> Iterator[tuple[str, Out
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run every layer."""
+    return exit_code("proofs", lambda: _run(argv))
+
+
+def _run(argv: Sequence[str] | None) -> int:
     parser = argparse.ArgumentParser(prog="python -m proofs", description=__doc__)
     parser.add_argument("--max-objects", type=int, default=8, help="check all tables this small")
     parser.add_argument(
         "--table", type=Path, action="append", default=[], help="check this file too"
     )
-    arguments = parser.parse_args(argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    verdicts = []
-    try:
-        for item in outcomes(arguments.max_objects, arguments.table):
-            if isinstance(item, str):
-                print(f"\n{item}")
-                continue
-            name, (holds, how) = item
-            print(f"{'ok' if holds else 'FAILED':6}  {name}: {how}", flush=True)
-            verdicts.append(holds)
-    except RoughSetsError as error:
-        parser.error(str(error))
-    print(f"{sum(verdicts)} of {len(verdicts)} statements established.")
-    return 0 if all(verdicts) else 1
+    with showing_help():
+        arguments = parser.parse_args(argv)
+    verdicts = Counter[str]()
+    for item in outcomes(arguments.max_objects, arguments.table):
+        if isinstance(item, str):
+            show(f"\n{item}")
+            continue
+        name, (holds, how) = item
+        verdict = "assumed" if how.startswith("assumed") else "ok"
+        if not holds:
+            verdict = "FAILED"
+        show(f"{verdict:7}  {name}: {how}", flush=True)
+        verdicts[verdict] += 1
+    show(
+        f"{verdicts['ok']} statements established, {verdicts['assumed']} assumed and checked,"
+        f" {verdicts['FAILED']} failed."
+    )
+    return 1 if verdicts["FAILED"] else 0
 
 
 if __name__ == "__main__":

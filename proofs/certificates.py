@@ -14,7 +14,7 @@ from typing import Any
 import sympy
 from sympy.logic.boolalg import to_dnf, to_nnf
 
-from proofs.facts import Fact, facts, in_free_variables, nested_cases
+from proofs.facts import Fact, facts, in_free_variables
 from proofs.statements import Outcome, Statement
 from roughsets.inconsistency.conditions import SYMBOLS
 
@@ -26,6 +26,8 @@ _ONE = Fact(sympy.S.One, strict=True)
 
 def prove(statement: Statement) -> Outcome:
     """Rule out each case in which the premise holds and the conclusion fails."""
+    if statement.assumed:
+        return Outcome(True, "assumed")
     named = sympy.Tuple(statement.premise, statement.conclusion).free_symbols
     # A statement speaks only of tables on which its measures are defined.
     divisors = {sympy.denom(sympy.together(_FREE_FORM[symbol])) for symbol in named} - {1}
@@ -33,20 +35,15 @@ def prove(statement: Statement) -> Outcome:
         *(Fact(each, strict=True) for each in sorted(divisors, key=str)),
         *facts(statement.nested),
     ]
-    lemmas: set[str] = set()
+    assumed: set[str] = set()
     for supposed in _cases(statement.premise & ~statement.conclusion):
-        attempts = [[supposed]]
-        if statement.nested:
-            attempts.append([[*supposed, case] for case in nested_cases()])
-        for branches in attempts:
-            found = [_contradiction(branch, known) for branch in branches]
-            if None not in found:
-                lemmas = lemmas.union(*found)
-                break
-        else:
+        needed = _contradiction(supposed, known)
+        if needed is None:
             return Outcome(False, "no proof found")
-    lemmas.discard("")
-    return Outcome(True, "proved" + f", relying on {' and '.join(sorted(lemmas))}" * bool(lemmas))
+        assumed |= needed - {""}
+    if assumed:
+        return Outcome(True, f"proved, assuming that {' and '.join(sorted(assumed))}")
+    return Outcome(True, "proved")
 
 
 def _cases(condition: Any) -> Iterator[list[Fact]]:
@@ -72,16 +69,16 @@ def _inequalities(relation: Any) -> list[list[Fact]]:
 
 
 def _contradiction(supposed: list[Fact], known: list[Fact]) -> set[str] | None:
-    """Return the lemmas that a contradiction needs, as few as may be, or None without one."""
-    lemmas = sorted({fact.lemma for fact in known} - {""})
-    for allowed in ([], *([lemma] for lemma in lemmas), lemmas):
-        usable = [_ONE, *supposed, *(fact for fact in known if fact.lemma in ("", *allowed))]
+    """Return the assumptions that a contradiction needs, as few as may be, or None without one."""
+    assumptions = sorted({fact.assumption for fact in known} - {""})
+    for allowed in ([], *([each] for each in assumptions), assumptions):
+        usable = [_ONE, *supposed, *(fact for fact in known if fact.assumption in ("", *allowed))]
         pairs = list(combinations_with_replacement(usable, 2))
         if used := _combination(pairs):
             total = sum(weight * first.value * second.value for (first, second), weight in used)
             has_strict = any(first.strict and second.strict for (first, second), _ in used)
             if sympy.expand(total) == 0 and has_strict and all(weight > 0 for _, weight in used):
-                return {fact.lemma for pair, _ in used for fact in pair}
+                return {fact.assumption for pair, _ in used for fact in pair}
     return None
 
 

@@ -13,18 +13,13 @@ from roughsets.inconsistency.conditions import SYMBOLS
 n, decision_entropy, spread = sympy.symbols("n H_d L", real=True)
 _FREE = ("gamma", "pure_log_size", "boundary_entropy", "entropy")
 
-SUPERADDITIVITY = "superadditivity of x log x"
-CONCAVITY = "concavity of entropy"
-STRICT_CONCAVITY = "strict concavity of entropy"
-PURITY = "every part of a pure block being pure"
-
 
 class Fact(NamedTuple):
-    """`value` is at least 0, or above it if `strict`: plainly so, or by a classical `lemma`."""
+    """`value` is at least 0, or above it if `strict`: plainly so, or by an `assumption`."""
 
     value: Any
     strict: bool = False
-    lemma: str = ""
+    assumption: str = ""
 
 
 def in_free_variables(side: int) -> dict[str, Any]:
@@ -76,22 +71,8 @@ def facts(nested: bool) -> Iterator[Fact]:
         yield Fact(
             (1 - q["gamma"]) * (spread + decision_entropy) - mixed
         )  # no cell is larger than n
-        yield Fact(q["gain"], lemma=CONCAVITY)
-        yield Fact(q["entropy"] - q["gain"], lemma=SUPERADDITIVITY)  # B ≤ D
+        yield Fact(q["gain"], assumption="Gain ≥ 0")
+        yield Fact(q["entropy"] - q["gain"], assumption="Gain ≤ H(Q)")
     if nested:
-        yield Fact(first["gamma"] - second["gamma"], lemma=PURITY)
-        yield Fact(first["gain"] - second["gain"], lemma=CONCAVITY)
-        yield Fact(first["h_loc"] - second["h_loc"], lemma=SUPERADDITIVITY)
-
-
-def nested_cases() -> list[Fact]:
-    """Return facts of which at least one holds where Q2 ⊆ Q1.
-
-    Gain stays the same only if every part of a block has that block's class shares. Then no part
-    of a mixed block is pure, so γ stays too.
-    """
-    first, second = in_free_variables(0), in_free_variables(1)
-    return [
-        Fact(first["gain"] - second["gain"], strict=True, lemma=STRICT_CONCAVITY),
-        Fact(second["gamma"] - first["gamma"], lemma=STRICT_CONCAVITY),
-    ]
+        yield Fact(first["gamma"] - second["gamma"], assumption="γ never falls")
+        yield Fact(first["gain"] - second["gain"], assumption="Gain never falls")

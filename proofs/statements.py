@@ -13,12 +13,17 @@ ALWAYS = sympy.true
 
 
 class Statement(NamedTuple):
-    """Where all is defined, `premise` implies `conclusion`; if `nested`, for Q2 ⊆ Q1."""
+    """Where all is defined, `premise` implies `conclusion`; if `nested`, for Q2 ⊆ Q1.
+
+    One that is `assumed` is about sums over any number of blocks, where the prover cannot go.
+    It is proved by hand in docs/theory.md, and here only checked.
+    """
 
     name: str
     premise: Any
     conclusion: Any
     nested: bool = False
+    assumed: bool = False
 
 
 class Outcome(NamedTuple):
@@ -76,19 +81,29 @@ def _identities() -> Iterator[Statement]:
     for name, sides in equal.items():
         yield Statement(name, ALWAYS, Eq(*sides))
     s_det, s_loc = q["s_det"], q["s_loc"]
-    yield Statement("0 ≤ S^det ≤ S^loc ≤ 1", ALWAYS, And(s_det >= 0, s_det <= s_loc, s_loc <= 1))
+    yield Statement("0 ≤ S^det ≤ S^loc", ALWAYS, And(s_det >= 0, s_det <= s_loc))
     yield Statement("S^loc(∅) = 1", Eq(q["entropy"], 0), Eq(s_loc, 1))
 
 
+def _assumptions() -> Iterator[Statement]:
+    """What happens as Q grows, and the two bounds that say the same of growing from ∅."""
+    growth = {
+        "When Q grows, γ never falls": (ALWAYS, ~falls("gamma")),
+        "When Q grows, Gain never falls": (ALWAYS, ~falls("gain")),
+        "When Q grows, S^loc never rises": (ALWAYS, ~rises("s_loc")),
+        "When Q grows and γ rises, Gain rises": (rises("gamma"), rises("gain")),
+    }
+    for name, (premise, conclusion) in growth.items():
+        yield Statement(name, premise, conclusion, nested=True, assumed=True)
+    gain, entropy = SYMBOLS["gain"][0], SYMBOLS["entropy"][0]
+    yield Statement("Gain ≥ 0", ALWAYS, gain >= 0, assumed=True)
+    yield Statement("Gain ≤ H(Q), that is, S^loc ≤ 1", ALWAYS, gain <= entropy, assumed=True)
+
+
 def statements() -> Iterator[Statement]:
-    """Yield every implication: the identities, growth, and the conditions for the ten conflicts."""
+    """Yield every implication: assumptions, identities and the conditions for the ten conflicts."""
+    yield from _assumptions()
     yield from _identities()
-    yield Statement("When Q grows, γ never falls", ALWAYS, ~falls("gamma"), nested=True)
-    yield Statement("When Q grows, Gain never falls", ALWAYS, ~falls("gain"), nested=True)
-    yield Statement("When Q grows, S^loc never rises", ALWAYS, ~rises("s_loc"), nested=True)
-    yield Statement(
-        "When Q grows and γ rises, Gain rises", rises("gamma"), rises("gain"), nested=True
-    )
     either_way = conflict(CONDITIONS[0]) | And(falls("gamma"), rises("gain"))
     yield Statement("γ, Gain never conflict on nested sets", ALWAYS, ~either_way, nested=True)
     for condition in CONDITIONS:

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import sympy
 
 from proofs import __main__ as proofs
 from proofs import checks, identities, invariance, witnesses
 from proofs.certificates import prove
-from proofs.statements import ALWAYS, Statement, conflict, falls, rises
+from proofs.statements import ALWAYS, Statement, conflict, falls, rises, statements
 from roughsets.inconsistency.conditions import CONDITIONS, H1, H2, gain1, gain2
 from tests.plain import ROOT
 
@@ -20,9 +21,31 @@ def samples():
     return [checks.sample(table, rng) for table in checks.random_tables(rng)]
 
 
-def test_everything_is_established(capsys):
+def test_everything_is_established_or_called_assumed(capsys):
     assert proofs.main([]) == 0
-    assert "FAILED" not in capsys.readouterr().out
+    output = capsys.readouterr().out
+    assert "FAILED" not in output
+    assumed = [line for line in output.splitlines() if line.startswith("assumed")]
+    assert sum("When Q grows" in line and "proved" not in line for line in assumed) == 4
+    assert f"{len(assumed)} assumed" in output
+    named = re.findall(r"assuming that (.*?);", output)
+    assert named
+    for assumption in " and ".join(named).split(" and "):
+        assert any(assumption in line for line in assumed)
+
+
+def test_what_a_proof_may_assume_is_never_itself_called_proved():
+    for statement in statements():
+        if statement.premise is ALWAYS and not statement.assumed:
+            for part in sympy.And.make_args(statement.conclusion):
+                if isinstance(part, sympy.Rel):
+                    assert prove(statement._replace(conclusion=part)).how == "proved"
+
+
+def test_a_false_assumption_fails_the_run(monkeypatch):
+    false = Statement("S^det never falls", ALWAYS, ~falls("s_det"), nested=True, assumed=True)
+    monkeypatch.setattr(proofs, "statements", lambda: [false])
+    assert proofs.main(["--max-objects", "4"]) == 1
 
 
 def falsified():
