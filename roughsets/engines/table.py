@@ -7,7 +7,7 @@ from typing import Any, Self, Unpack
 
 import narwhals as nw
 
-from roughsets._display import jsonable
+from roughsets._display import jsonable, printable
 from roughsets._progress import progress
 from roughsets.engines import queries, value_counts
 from roughsets.engines.columns import LazyColumn, fetch, total, with_names
@@ -219,7 +219,7 @@ class LazyTable(NamedColumns):
     def __repr__(self) -> str:
         sizes = counted(len(self), "object"), counted(len(self.conditions), "condition")
         engine = self._profile.frame.implementation
-        return f"{sizes[0]}, {sizes[1]}, decision {self.decision!r}, on {engine}"
+        return printable(f"{sizes[0]}, {sizes[1]}, decision {self.decision!r}, on {engine}")
 
 
 def _in_own_type(values: Any, column: LazyColumn) -> Any:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from roughsets._display import Grid, Part, Shown, jsonable, optional, shown
+from roughsets._display import Grid, Part, Shown, jsonable, optional, printable, shown
 from roughsets.inconsistency.quantities import ratios
 from roughsets.measures.exact import precise_log
 from roughsets.measures.order import exact_levels
@@ -71,7 +71,7 @@ class Conflict:
         }
 
     def __repr__(self) -> str:
-        return f"{' against '.join(FIVE[name] for name in self.measures)}: {self.reason}"
+        return printable(f"{' against '.join(FIVE[name] for name in self.measures)}: {self.reason}")
 
 
 def _figure(value: float) -> str:

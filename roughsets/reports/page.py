@@ -10,7 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 import roughsets as rs
-from roughsets._display import Grid, shown
+from roughsets._display import Grid, printable, shown
 from roughsets._files import replacing
 from roughsets.errors import counted
 from roughsets.measures.sums import FIVE
@@ -75,7 +75,7 @@ class Report:
         return {"findings": list(self.findings), "cut_short": list(self.cut_short)}
 
     def __repr__(self) -> str:
-        return "\n".join([*self.findings, *self.cut_short])
+        return printable("\n".join([*self.findings, *self.cut_short]))
 
     def _repr_html_(self) -> str:
         frame = 'sandbox="allow-scripts" style="width: 100%; height: 80vh; border: 0"'

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets._display import jsonable, shown
+from roughsets._display import jsonable, printable, shown
 from roughsets.errors import counted
 from roughsets.rules.rule import Rule
 from roughsets.rules.sample import Sample
@@ -31,7 +31,7 @@ class Explanation:
     def to_dict(self) -> dict[str, Any]:
         """Return the decision, the kind of match and the rules in words."""
         rules = [
-            {"rule": repr(rule), "objects": rule.objects, "failed": list(failed)}
+            {"rule": rule.text, "objects": rule.objects, "failed": list(failed)}
             for rule, failed in zip(self.rules, self.failed, strict=True)
         ]
         return {"decision": jsonable(self.decision), "match": self.match, "rules": rules}
@@ -43,7 +43,7 @@ class Explanation:
             + f", but for {shown(failed)}" * bool(failed)
             for rule, failed in zip(self.rules, self.failed, strict=True)
         ]
-        return "\n".join([f"{shown(str(self.decision))}, {why[self.match]}", *lines])
+        return printable("\n".join([f"{shown(str(self.decision))}, {why[self.match]}", *lines]))
 
 
 def explanations(

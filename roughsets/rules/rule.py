@@ -83,6 +83,11 @@ class Rule(Association):
             "below_base_rate": self.below_base_rate,
         }
 
-    def _parts(self) -> Iterator[Part]:
+    @property
+    def text(self) -> str:
+        """The whole rule in words."""
         premise = f"if {self.premise} then" if self.conditions else "always"
-        yield shown(f"{premise} {described(self.outcome, self.decision)}")
+        return shown(f"{premise} {described(self.outcome, self.decision)}")
+
+    def _parts(self) -> Iterator[Part]:
+        yield self.text

@@ -229,7 +229,7 @@ class RuleSet(Rows[Rule]):
     def _record(self, item: Rule) -> dict[str, Any]:
         return {
             **item.record(),
-            "rule": repr(item) + "  (below the base rate)" * item.below_base_rate,
+            "rule": item.text + "  (below the base rate)" * item.below_base_rate,
         }
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:

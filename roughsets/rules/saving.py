@@ -31,7 +31,7 @@ def to_json(
         "schema": schema_to_json(schema),
         "rules": [
             {
-                "text": repr(rule),
+                "text": rule.text,
                 "conditions": {name: _written(each) for name, each in rule.conditions.items()},
                 "decision": _written(rule.decision),
                 "counts": [rule.f11, rule.f10, rule.f01, rule.f00],

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets._display import shown
+from roughsets._display import printable, shown
 from roughsets._progress import progress
 from roughsets.discretization import Cuts
 from roughsets.errors import check_count
@@ -44,7 +44,7 @@ class Selection(Attributes):
         }
 
     def __repr__(self) -> str:
-        return f"Selected: {shown(self.attributes)}\n{self.reason}"
+        return printable(f"Selected: {shown(self.attributes)}\n{self.reason}")
 
 
 def select_attributes(

@@ -9,7 +9,7 @@ from bitarray import frozenbitarray
 from bitarray.util import subset
 
 from roughsets._compiled import Array
-from roughsets._display import braced
+from roughsets._display import braced, printable
 from roughsets.errors import RoughSetsError, listed
 
 _PRINTED_OBJECTS = 12
@@ -163,6 +163,11 @@ class ObjectSet:
     def __hash__(self) -> int:
         return hash(tuple(self))
 
-    def __repr__(self) -> str:
+    @property
+    def text(self) -> str:
+        """The first labels, in braces."""
         first = np.flatnonzero(self.mask)[:_PRINTED_OBJECTS]
         return braced(self.universe.labels_at(first), len(self))
+
+    def __repr__(self) -> str:
+        return printable(self.text)

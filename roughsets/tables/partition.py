@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets._display import Grid, Part, Shown, braced, jsonable
+from roughsets._display import Grid, Part, Shown, braced, jsonable, printable
 from roughsets.partitions import Blocks
 from roughsets.tables.objects import ObjectSet, Universe
 
@@ -129,4 +129,4 @@ class Partition:
         return {"blocks": [part.tolist() for part in np.split(rows, self.sizes.cumsum()[:-1])]}
 
     def __repr__(self) -> str:
-        return braced(list(islice(self, _PRINTED_BLOCKS)), len(self))
+        return printable(braced(list(islice(self, _PRINTED_BLOCKS)), len(self)))

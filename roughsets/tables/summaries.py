@@ -51,7 +51,7 @@ class Contradictions(Rows[Contradiction]):
     def _record(self, item: Contradiction) -> dict[str, Any]:
         split = [f"{decision}: {count:,}" for decision, count in item.decisions.items()]
         return {
-            "labels": repr(item.objects),
+            "labels": item.objects.text,
             "split": braced(split[:_EXAMPLES], len(split))[1:-1],
             "objects": len(item.objects),
             "decisions": item.decisions,
