@@ -3,7 +3,6 @@
 import math
 import numbers
 import os
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -244,8 +243,10 @@ def _cut(name: object, given: Any) -> Any:
         return given
     if (time := as_time(given)) is not None:
         return time
-    cut = -math.inf if given == "-inf" else given  # as JSON spells it
-    if not (isinstance(cut, numbers.Real) and (cut == -math.inf or abs(cut) <= sys.float_info.max)):
+    cut: Any = -math.inf if given == "-inf" else given  # as JSON spells it
+    if not (
+        isinstance(cut, float | numbers.Real) and (cut == -math.inf or -_LARGEST <= cut <= _LARGEST)
+    ):
         raise RoughSetsError(f"A cut for {name!r} must be a finite number or a time, not {cut!r}.")
     # Whole numbers past 2^53 stay as they are, or they would not part their neighbours.
     return cut if isinstance(cut, int) and abs(cut) > 2**53 else float(cut)

@@ -9,8 +9,8 @@ import narwhals as nw
 import numpy as np
 
 from roughsets.engines.columns import Frame, LazyColumn, fetch, renamed, total
-from roughsets.engines.texts import Texts, converted, distinct_texts
-from roughsets.engines.values import in_plain_types
+from roughsets.engines.texts import JUDGED_ROWS, Texts, converted, distinct_texts
+from roughsets.engines.values import dtypes_of, in_plain_types
 from roughsets.errors import NoDecision, RoughSetsError
 from roughsets.io.pooling import pooled
 from roughsets.io.raw import Strip
@@ -37,7 +37,6 @@ from roughsets.schema import (
     time_at,
 )
 
-_JUDGED_ROWS = 10_000
 _MOST_CLASSES = 1000
 
 
@@ -65,7 +64,7 @@ class Profile(NamedTuple):
 def profile(origin: Origin, decision: str | None, options: TableOptions) -> Profile:
     """Count the classes, type the rows that have one, and take one pass over the conditions."""
     frame, names = renamed(origin.frame)
-    stated, dtypes = stated_kinds(names, options), frame.collect_schema()
+    stated, dtypes = stated_kinds(names, options), dtypes_of(frame)
     columns = {
         name: LazyColumn(name, f"c{j}", "text", notation=Notation(own_marks(options, name)))
         for j, name in enumerate(names)
@@ -84,23 +83,11 @@ def profile(origin: Origin, decision: str | None, options: TableOptions) -> Prof
     )
     n_left_out = classes.pop(None, 0)
 
-    texts = [each for each in columns.values() if dtypes[each.key] == nw.String]
-    for name, column in columns.items():
-        if dtypes[column.key] != nw.String:
-            frame, columns[name] = in_plain_types(frame, column, dtypes[column.key])
-    if texts:
-        head = fetch(frame.select(each.key for each in texts).head(_JUDGED_ROWS))
-        found = distinct_texts(frame, [each.key for each in texts], head)
-        typist, cells = typing.of({each.name: found[each.key] for each in texts})
-        for column, given in zip(texts, cells, strict=True):
-            typed = typist.typed(given, stated.get(column.name))
-            frame, columns[column.name] = converted(
-                frame, column, found[column.key], typed, bool(origin.merge_case)
-            )
-        notes += first_notes(typist.notes)
+    frame, typed, notes_on_types = _typed(frame, list(columns.values()), typing)
+    notes = [*notes_on_types, *notes]
 
     n_rows, conditions, set_aside = sum(classes.values()), [], []
-    for column, extent in _extents(frame, list(columns.values()), n_rows, names[0]):
+    for column, extent in _extents(frame, typed, n_rows, names[0]):
         name, kind = column.name, declared[column.name]
         conditions.append(column._replace(level=extent.level(kind)))
         is_numbering = name == names[0] and extent.numbers_rows(
@@ -147,13 +134,33 @@ class _Typing(NamedTuple):
         ), columns
 
 
+def _typed(
+    frame: Frame, columns: list[LazyColumn], typing: _Typing
+) -> tuple[Frame, list[LazyColumn], list[str]]:
+    """Convert all columns, in one step: engines limit the depth of a query."""
+    dtypes, values, typed = dtypes_of(frame), {}, {}
+    texts = [each for each in columns if dtypes[each.key] == nw.String]
+    found = distinct_texts(frame, [each.key for each in texts]) if texts else {}
+    typist, cells = typing.of({each.name: found[each.key] for each in texts})
+    in_memory = {each.name: typist.typed(each, typing.stated.get(each.name)) for each in cells}
+    for column in columns:
+        key = column.key
+        if key in found:
+            how = found[key], in_memory[column.name], bool(typing.origin.merge_case)
+            frame, values[key], typed[key] = converted(frame, column, *how)
+        else:
+            frame, values[key], typed[key] = in_plain_types(frame, column, dtypes[key])
+    return frame.select("d", **values), list(typed.values()), first_notes(typist.notes)
+
+
 def _with_classes(
     frame: Frame, decision: LazyColumn, typing: _Typing, declared: Declared, is_named: bool
 ) -> tuple[Frame, dict[Any, int], list[str]]:
     """Drop the rows with no decision, counted under None, and number the classes in column "d"."""
-    name, key, dtype = decision.name, decision.key, frame.collect_schema()[decision.key]
+    name, key, dtype = decision.name, decision.key, dtypes_of(frame)[decision.key]
     if dtype != nw.String:
-        frame, decision = in_plain_types(frame, decision, dtype)
+        frame, values, decision = in_plain_types(frame, decision, dtype)
+        frame = frame.with_columns(**{key: values})
     found = fetch(frame.group_by(key).agg(nw.len().alias("n")).head(2 * _MOST_CLASSES))
     if not len(found):
         raise RoughSetsError("The table has no rows.")
@@ -213,7 +220,7 @@ def _extents(
                 (finite > finite.floor()).fill_null(False).cast(nw.Int32).max()
             )
     (found,) = fetch(frame.select(**asked)).to_pylist()
-    head = fetch(frame.head(_JUDGED_ROWS))
+    head = fetch(frame.head(JUDGED_ROWS))
 
     results, uncertain = {}, []
     for each in columns:

@@ -12,7 +12,7 @@ from roughsets.engines.values import in_microseconds, without_marks
 from roughsets.errors import RoughSetsError
 from roughsets.schema import ISO, PADDING, Column, respellings
 
-MOST_TEXTS = 2000
+JUDGED_ROWS, MOST_TEXTS = 10_000, 2000
 _COLUMNS_A_QUERY = 32
 
 
@@ -23,12 +23,13 @@ class Texts(NamedTuple):
     is_complete: bool
 
 
-def distinct_texts(frame: Frame, keys: Sequence[str], head: Any) -> dict[str, Texts]:
+def distinct_texts(frame: Frame, keys: Sequence[str]) -> dict[str, Texts]:
     """Count each column's texts. Where there are many, group those that differ in digits alone.
 
     A typing rule asks only how numbers and dates are spelled, and which words stand among them.
     The first and the last text of each shape, such as 9,999.99, show all of that.
     """
+    head = fetch(frame.select(keys).head(JUDGED_ROWS))
     seen = {key: Counter(dict.fromkeys(head[key].to_pylist(), 0)) for key in keys}
     few = [key for key in keys if len(seen[key]) <= MOST_TEXTS]
     found = {
@@ -63,7 +64,7 @@ def _counted(frame: Frame, keys: Sequence[str], *, by_shape: bool) -> dict[str, 
 
 def converted(
     frame: Frame, column: LazyColumn, texts: Texts, typed: Column, merges_case: bool
-) -> tuple[Frame, LazyColumn]:
+) -> tuple[Frame, nw.Expr, LazyColumn]:
     """Make of a column of text what `typed` has made of each of its distinct `texts`."""
     domain, text = typed.domain, nw.col(column.key)
     spellings: defaultdict[int, list[str]] = defaultdict(list)
@@ -96,7 +97,7 @@ def converted(
         frame = frame.with_columns(**{column.key: _dates(frame, column, text)})
         frame = in_microseconds(frame, column.key, frame.collect_schema()[column.key])
         column, values = column._replace(kind="integer"), nw.col(column.key)
-    return frame.with_columns(**{column.key: without_marks(values, column)}), column
+    return frame, without_marks(values, column), column
 
 
 def _symbols(

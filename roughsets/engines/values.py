@@ -13,8 +13,22 @@ from roughsets.schema import MISSING_MARKS, Notation, as_number, as_time, number
 _DIGITS_OF_A_FLOAT = 15
 
 
-def in_plain_types(frame: Frame, column: LazyColumn, dtype: Any) -> tuple[Frame, LazyColumn]:
-    """Convert a column that is not text, so that every kind of gap is null."""
+def dtypes_of(frame: Frame) -> dict[str, Any]:
+    """Return each column's type, with the durations of Spark, which narwhals does not know."""
+    dtypes: dict[str, Any] = dict(frame.collect_schema())
+    if frame.implementation.is_spark_like():
+        spelled = frame.to_native().dtypes
+        dtypes |= {key: nw.Duration() for key, kind in spelled if kind.endswith("to second")}
+    return dtypes
+
+
+def in_plain_types(
+    frame: Frame, column: LazyColumn, dtype: Any
+) -> tuple[Frame, nw.Expr, LazyColumn]:
+    """Return the frame, the values in it of a column that is not text, and what they are.
+
+    Every kind of gap is null among those values.
+    """
     values, marks = nw.col(column.key), column.notation.marks
     if dtype.is_nested() or dtype == nw.Binary:
         raise RoughSetsError(
@@ -30,7 +44,7 @@ def in_plain_types(frame: Frame, column: LazyColumn, dtype: Any) -> tuple[Frame,
         column = column._replace(kind=kind, quantity="number")
     else:
         values = nw.when(~values.is_null()).then(values.cast(nw.String))
-    return frame.with_columns(**{column.key: without_marks(values, column)}), column
+    return frame, without_marks(values, column), column
 
 
 def _kind_of_number(frame: Frame, key: str, dtype: Any) -> str | None:

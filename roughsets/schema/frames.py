@@ -115,10 +115,11 @@ def _encode_series(name: str, series: Any) -> Column:
         return encode(name, series.to_numpy())
     if str(getattr(native, "dtype", "")).startswith("period"):
         return _encode_series(name, nw.from_native(native.dt.to_timestamp(), series_only=True))
-    if dtype in (nw.Date, nw.Datetime, nw.Duration):
-        if (times := series.to_numpy()).dtype.kind in "Mm":
-            return Column(name, *encode_times(times, bool(getattr(dtype, "time_zone", None))))
-        return encode(name, series.to_list())
+    if dtype.is_temporal():
+        times = _arrow_times(native) if hasattr(native, "chunks") else series.to_numpy()
+        if times.dtype.kind not in "Mm":
+            return encode(name, series.to_list())
+        return Column(name, *encode_times(times, bool(getattr(dtype, "time_zone", None))))
     try:
         indices, distinct = _factorize(native)
     except TypeError:  # cells that have no hash
@@ -132,6 +133,15 @@ def _encode_series(name: str, series: Any) -> Column:
         order = native.combine_chunks().dictionary.to_pylist() if is_arrow else dtype.categories
         column = column.ordered_as(order)
     return column._replace(declared="symbolic")
+
+
+def _arrow_times(times: Any) -> Array:
+    """Take the stored integers: Arrow's own conversion needs pandas and a database of zones."""
+    kind = "M" if str(times.type).startswith(("date", "timestamp")) else "m"
+    unit = getattr(times.type, "unit", "D" if times.type.bit_width == 32 else "ms")
+    stored = times.cast(f"int{times.type.bit_width}").cast("int64")
+    held: Array = stored.fill_null(np.iinfo(np.int64).min).to_numpy()  # the least is NaT
+    return held.view(f"{kind}8[{unit}]")
 
 
 def _factorize(series: Any) -> tuple[Array, list[Any]]:
