@@ -13,7 +13,7 @@ PAGE = Path(__file__).with_name("api.md")
 #: Members that serve the package's own layers.
 _INTERNAL = """arities blocks breaking_rows class_blocks codes columns count_positive cut cut_by
 decision_column failures from_parts grid is_right names position positions record sample
-sorted_counts tallies tally universe where"""
+schema_of_types sorted_counts step tallies winners recipe tally universe where"""
 
 
 def signature(name: str, function: object) -> str:

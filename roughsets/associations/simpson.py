@@ -155,7 +155,9 @@ def stratified(column: Column, weights: Array, bins: int = 5) -> Column:
     used = np.flatnonzero(objects)
     counts = SortedCounts(values[used], np.arange(len(used) + 1), 0 * used, objects[used], 1)
     cuts = map(column.domain.cut_at, frequency.cuts(counts, bins) if len(used) > 1 else [])
-    return Cuts({column.name: cuts}, schema=Schema.of([column], [])).cut(column)
+    return Cuts({column.name: cuts}, schema=Schema({column.name: Meaning.of(column.domain)})).cut(
+        column
+    )
 
 
 def reversals(

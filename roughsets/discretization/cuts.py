@@ -3,6 +3,7 @@
 import math
 import numbers
 import os
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -118,7 +119,9 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         return np.where(is_gap, np.nan, places) if is_gap.any() else places
 
     def _places(self, name: str, values: Array) -> Array:
-        cuts = list(map(as_number, self[name]))
+        cuts = self[name]
+        if self.schema[name].quantity != "number":
+            cuts = tuple(map(as_number, cuts))
         if values.dtype.kind != "f" and cuts and max(-cuts[0], cuts[-1]) >= 2**53:
             return np.searchsorted(object_array(cuts), values.astype(object))  # floats would round
         return np.searchsorted(np.array(cuts, np.float64), values)
@@ -144,7 +147,7 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
     def cut(self, column: Column) -> Column:
         """Return one encoded column in intervals."""
         meaning, old = self.schema[column.name], column.domain
-        if (old.quantity, old.notation) != (meaning.quantity, meaning.notation):
+        if old.quantity != meaning.quantity or old.notation != meaning.notation:
             column = self.schema.read(column)
         cuts, old = self[column.name], column.domain
         intervals = Domain(
@@ -211,7 +214,7 @@ def _with_measurements(schema: Schema, cuts: dict[str, tuple[Any, ...]]) -> Sche
     for name, points in cuts.items():
         meaning = meanings.get(name) or Meaning("continuous", "number")
         quantity = quantity_of(points[0]) if points else meaning.quantity or "number"
-        if (meaning.kind, meaning.quantity) != ("continuous", quantity):
+        if meaning.kind != "continuous" or meaning.quantity != quantity:
             meaning = meaning._replace(kind="continuous", quantity=quantity)
         meanings[name] = meaning
     return Schema(meanings, schema.conditions)
@@ -232,21 +235,20 @@ def _labels(cuts: tuple[Any, ...]) -> Array:
 
 
 def _checked(name: object, given: Iterable[Any]) -> tuple[Any, ...]:
+    if type(given) in (list, tuple) and all(type(cut) is float and cut < math.inf for cut in given):
+        return tuple(sorted(set(given)))  # as a method finds them, by the thousand
     cuts = [_cut(name, each) for each in as_list(given)]
-    if len(cuts) > 1 and len(kinds := set(map(quantity_of, cuts))) > 1:
+    if len(kinds := set(map(quantity_of, cuts))) > 1:
         raise RoughSetsError(f"The cuts for {name!r} mix {' and '.join(sorted(kinds))}.")
     return tuple(sorted(set(cuts), key=as_number))
 
 
 def _cut(name: object, given: Any) -> Any:
-    if type(given) is float and given < math.inf:
-        return given
     if (time := as_time(given)) is not None:
         return time
     cut: Any = -math.inf if given == "-inf" else given  # as JSON spells it
-    if not (
-        isinstance(cut, float | numbers.Real) and (cut == -math.inf or -_LARGEST <= cut <= _LARGEST)
-    ):
+    is_number = isinstance(cut, numbers.Real)
+    if not (is_number and (cut == -math.inf or abs(cut) <= sys.float_info.max)):
         raise RoughSetsError(f"A cut for {name!r} must be a finite number or a time, not {cut!r}.")
     # Whole numbers past 2^53 stay as they are, or they would not part their neighbours.
     return cut if isinstance(cut, int) and abs(cut) > 2**53 else float(cut)

@@ -76,7 +76,7 @@ def find_cuts(
         {"method": method, "attributes": stated, **options},
         "the cuts" if supervised else None,
     )
-    schema = table.meanings(with_values=False)
+    schema = table.schema_of_types
     if method == "auto":
         cuts = _automatic(any_table(table, "This method"), names)
         return Cuts(cuts, cuts.method, cuts.notes, schema, step)
@@ -100,8 +100,10 @@ def find_cuts(
     if not names:
         notes.append("No attribute is continuous. To cut a numeric one, name it as continuous.")
     domains = table.sample().parts.conditions.domains
-    as_values = (map(domains[j].cut_at, cuts) for j, cuts in zip(positions, found, strict=True))
-    return Cuts(dict(zip(names, as_values, strict=True)), method, notes, schema, step)
+    for place, position in enumerate(positions):
+        if not domains[position].is_numeric:
+            found[place] = list(map(domains[position].cut_at, found[place]))
+    return Cuts(dict(zip(names, found, strict=True)), method, notes, schema, step)
 
 
 def _find_again(table: InformationSystem, attributes: Sequence[str] | None, **options: Any) -> Cuts:

@@ -30,6 +30,8 @@ class LazyColumn(NamedTuple):
     high: Any = None
     is_whole: bool = False
     level: Level = "symbolic"
+    #: Known only where they were counted anyway.
+    n_values: int | None = None
 
 
 def fetch(frame: Frame) -> Any:

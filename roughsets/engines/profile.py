@@ -235,6 +235,9 @@ def _extents(
         ends = (low, high) if is_whole and each.quantity == "number" else None
         least = Extent(len(head[key].drop_null().unique()), each.quantity, ends)
         most = least._replace(n_values=int(min(high - low + 1, n_rows)) if is_whole else n_rows)
+        if each.n_values is not None:
+            results[key] = each, least._replace(n_values=each.n_values)
+            continue
         results[key] = each, least
         # Counting distinct values is dear, so it is done only where it could change a role.
         may_identify = most.identifies("row" if name == first_name else name, n_rows)

@@ -88,8 +88,9 @@ class LazyTable(NamedColumns):
         """Return what is known of a condition."""
         return self._profile.conditions[self.position(name)]
 
-    def meanings(self, *, with_values: bool = False) -> Schema:
-        """Return what each condition means. The values of symbols stay on the engine."""
+    @property
+    def schema_of_types(self) -> Schema:
+        """What each condition means. The values of symbols stay on the engine."""
 
         def meaning(each: LazyColumn) -> Meaning:
             has_ends = each.quantity == "number" and each.low is not None

@@ -46,19 +46,20 @@ def distinct_texts(frame: Frame, keys: Sequence[str]) -> dict[str, Texts]:
 
 def _counted(frame: Frame, keys: Sequence[str], *, by_shape: bool) -> dict[str, Counter[Any]]:
     def query(key: str) -> Frame:
-        text = nw.col(key).fill_null("")
-        texts = frame.select(
-            text=text, group=text.str.replace_all("[0-9]", "9") if by_shape else text
-        )
-        ends = nw.col("text").min().alias("first"), nw.col("text").max().alias("last")
-        groups = grouped(texts, ["group"], nw.len().alias("n"), *ends)
+        texts, size = frame.select(first=nw.col(key).fill_null("")), nw.len().alias("n")
+        if by_shape:
+            text = nw.col("first")
+            texts = texts.with_columns(shape=text.str.replace_all("[0-9]", "9"))
+            groups = grouped(texts, ["shape"], size, text.min(), text.max().alias("last"))
+        else:
+            groups = grouped(texts, ["first"], size)
         return groups.with_columns(key=nw.lit(key)).head(MOST_TEXTS + 1)
 
     counts: dict[str, Counter[Any]] = {key: Counter() for key in keys}
     for start in range(0, len(keys), _COLUMNS_A_QUERY):
         queries = list(map(query, keys[start : start + _COLUMNS_A_QUERY]))
         for row in fetch(nw.concat(queries)).to_pylist():
-            counts[row["key"]].update({row["last"]: 0, row["first"]: row["n"]})
+            counts[row["key"]].update({row.get("last", row["first"]): 0, row["first"]: row["n"]})
     return counts
 
 
@@ -71,7 +72,8 @@ def converted(
     for each, code in zip(texts.counts, typed.codes.tolist(), strict=True):
         spellings[code].append(each or "")
     text = without(text, spellings.pop(len(domain.values), []))
-    column = column._replace(quantity=domain.quantity, notation=domain.notation)
+    n_values = len(domain.values) if texts.is_complete else None
+    column = column._replace(quantity=domain.quantity, notation=domain.notation, n_values=n_values)
     if not domain.quantity:
         values = _symbols(text, spellings, texts.is_complete, merges_case)
     elif domain.is_numeric:

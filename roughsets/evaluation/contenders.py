@@ -11,7 +11,7 @@ from roughsets.discretization import Cuts, find_cuts
 from roughsets.discretization.methods import METHODS
 from roughsets.errors import RoughSetsError, check_choice, listed
 from roughsets.schema import Matrix, as_list, as_matrix, encode_matrix
-from roughsets.tables import DecisionTable, Recipe, Step
+from roughsets.tables import DecisionTable, Step
 
 
 class Contender(NamedTuple):
@@ -69,7 +69,7 @@ def _contender(table: DecisionTable, given: Any) -> Contender:
 
 
 def _cut(step: Step, table: DecisionTable, rows: Array) -> DecisionTable:
-    cut: DecisionTable = Recipe(table, (step,)).redo(rows)
+    cut: DecisionTable = step(table.from_parts(table.parts.sample(rows))).apply(table)
     return cut
 
 
@@ -78,7 +78,7 @@ def _as_given(cuts: Cuts) -> Contender:
         # A selection that was redone may hold attributes for which there are no cuts.
         given = dict.fromkeys(table.continuous, ()) | dict(cuts)
         present = {name: given[name] for name in table.conditions if name in given}
-        return Cuts(present, schema=table.meanings(with_values=False)).apply(table)
+        return Cuts(present, schema=table.schema_of_types).apply(table)
 
     return Contender(fit, fixed=True)
 

@@ -51,7 +51,7 @@ def _sums_up(body: Text, separator: str) -> bool:
 def without_captions(body: Text, header: str, separator: str) -> Text:
     """Blank each line of one cell that stands above a repetition of the header."""
     again, mark = b"\n" + header.encode(), separator.encode()
-    if body.data.find(again, body.start) < 0:
+    if not body.holds(header.encode()):
         return body
     pieces = body.rest().split(again)
     for place, piece in enumerate(pieces[:-1]):

@@ -3,11 +3,13 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable
 from xml.etree import ElementTree
 
 from roughsets.errors import RoughSetsError
 from roughsets.io.limits import check_limit
+
+#: Numbers by their column's position, or under None where that is not known.
+Percentages = dict[int | None, set[float]]
 
 _BUILT_IN_PERCENTAGES = {"9", "10"}
 
@@ -35,21 +37,20 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))
 
 
-def percentages(data: bytes) -> Callable[[int, float], bool]:
-    """Return a test of whether a number, in the column at a position, is shown as a percentage."""
+def percentages(data: bytes) -> Percentages:
+    """Find the numbers that are shown as percentages."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "content.xml" in archive.namelist():
             pattern = rb'office:value-type="percentage" office:value="([^"]+)"'
-            shares = set(map(float, re.findall(pattern, archive.read("content.xml"))))
-            return lambda position, number: number in shares
-        cells: set[tuple[int, float]] = set()
+            return {None: set(map(float, re.findall(pattern, archive.read("content.xml"))))}
+        shares: Percentages = {}
         if styles := "|".join(_percent_styles(archive)).encode():
             style = rb'(?=[^>]*\ss="(?:%s)")(?![^>]*\st="[^n])' % styles
             pattern = rb'<c%s[^>]*\sr="([A-Z]+)[^>/]*>(?:<f[^<]*(?:</f>)?)?<v>([^<]+)' % style
             for name in filter(lambda name: "worksheets/" in name, archive.namelist()):
-                found = set(re.findall(pattern, archive.read(name)))
-                cells |= {(_column_number(column) - 1, float(number)) for column, number in found}
-        return lambda position, number: (position, number) in cells
+                for column, number in set(re.findall(pattern, archive.read(name))):
+                    shares.setdefault(_column_number(column) - 1, set()).add(float(number))
+        return shares
 
 
 def _percent_styles(archive: zipfile.ZipFile) -> list[str]:

@@ -5,18 +5,18 @@ import io
 import math
 import zipfile
 import zlib
-from collections.abc import Callable
 from typing import IO, Any
 from xml.etree.ElementTree import ParseError
+
+import numpy as np
 
 from roughsets.errors import RoughSetsError, listed, unknown
 from roughsets.io import delimited
 from roughsets.io.layout import holds_names
 from roughsets.io.limits import check_limit
 from roughsets.io.raw import Cells, Hints, RawTable, Strip
-from roughsets.io.rows import records
 from roughsets.io.text import Text
-from roughsets.io.workbooks import check_size, percentages
+from roughsets.io.workbooks import Percentages, check_size, percentages
 from roughsets.schema import PADDING, Column, arrow_texts
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 2**20, 2**14, 2**15 - 1
@@ -34,8 +34,8 @@ def read(data: bytes, hints: Hints) -> RawTable:
             check_size(data)
         book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _choose_sheet(book, hints, has_merges=not is_ods(data))
-        rows = _rows_of(sheet)
-        is_percentage = percentages(data) if is_zipped else lambda position, number: False
+        rows = _rows_of(sheet, has_merges=not is_ods(data))
+        shares = percentages(data) if is_zipped else {}
     except RoughSetsError:
         raise
     except (
@@ -43,7 +43,7 @@ def read(data: bytes, hints: Hints) -> RawTable:
         EOFError, OSError, RuntimeError, ValueError,
     ) as error:  # fmt: skip
         raise RoughSetsError(f"It is no workbook, or a damaged one: {error}.") from None
-    raw = _table_of(rows, hints, is_percentage)
+    raw = _table_of(rows, hints, shares)
     raw.manner[0] = f"sheet {sheet.name!r}"
     if others := [each for each in book.sheet_names if each != sheet.name]:
         raw.manner[0] += f" (not {listed(others)})"
@@ -72,7 +72,9 @@ def _choose_sheet(book: Any, hints: Hints, *, has_merges: bool) -> Any:
         if not sheet.height:
             continue
         top = sheet.to_python(nrows=_SEARCHED_ROWS)
-        has_names = any(holds_names(list(map(_text, row)), hints.needed) for row in top)
+        has_names = any(
+            holds_names(list(map(str, map(_rendered, row))), hints.needed) for row in top
+        )
         merit = 2 * (has_names or not hints.needed) + (sheet.height > 1 and sheet.width > 1)
         if merit > its_merit:
             best, its_merit = sheet, merit
@@ -83,44 +85,47 @@ def _choose_sheet(book: Any, hints: Hints, *, has_merges: bool) -> Any:
     return best
 
 
-def _rows_of(sheet: Any) -> Rows:
+def _rows_of(sheet: Any, *, has_merges: bool) -> Rows:
     rows: Rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in (has_merges and sheet.merged_cell_ranges) or ():
         for row in rows[top + 1 : bottom + 1] if left < len(rows[0]) else ():
             row[left] = rows[top][left]  # a cell that spans rows holds for each
     return rows
 
 
-def _table_of(rows: Rows, hints: Hints, is_percentage: Callable[[int, float], bool]) -> RawTable:
+def _table_of(rows: Rows, hints: Hints, shares: Percentages) -> RawTable:
     """Find the table in the sheet as text, and then take its cells as they are."""
     lines = io.StringIO()
-    writer = csv.writer(lines, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    writer.writerows(map(_text, row) for row in rows)
+    writer = csv.writer(lines, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows(map(_rendered, row) for row in rows)
     body = delimited.find_body(Text(lines.getvalue().encode()), hints._replace(separator=","))
     row_at = _rows_by_line(lines.getvalue())
-    kept = [row_at[number] for number, _ in records(body.text, ",")]
-    if len(rows[0]) == 1 and kept:  # to the reader of CSV, an empty cell is then no row
-        kept = list(range(row_at[body.text.first_line], kept[-1] + 1))
+    kept = [row_at[line.number] for line in body.text.lines() if line.number in row_at]
     if not kept:
         raise RoughSetsError("It has a header but no rows.")
     strips, typed = [], {}
     for position, declaration in enumerate(body.declarations):
         cells = [rows[row][position] for row in kept]
-        if all(isinstance(cell, str) for cell in cells):
+        types = set(map(type, cells))
+        if types == {str}:
             strips.append(Strip([arrow_texts(list(map(delimited.guarded, cells)))]))
             continue
-        typed[position] = list(map(_typed, cells))
-        numbers = [cell for cell in cells if type(cell) in (int, float)]
-        if 2 * sum(is_percentage(position, number) for number in numbers) > len(numbers):
-            body.declarations[position] = declaration._replace(unit="share")
+        typed[position] = np.array(cells) if types == {float} else list(map(_typed, cells))
+        if shown := shares.get(position) or shares.get(None):
+            numbers = [cell for cell in cells if type(cell) in (int, float)]
+            if 2 * sum(map(shown.__contains__, numbers)) > len(numbers):
+                body.declarations[position] = declaration._replace(unit="share")
     return body.table_of(Cells(strips, len(kept), lambda row: f"row {kept[row] + 1}"), typed=typed)
 
 
 def _rows_by_line(text: str) -> dict[int, int]:
     """Return the row that starts on each line: a cell may hold line breaks."""
-    reader = csv.reader(io.StringIO(text, newline="\n"))
-    ends = [reader.line_num for _ in reader]
-    return {end + 1: row for row, end in enumerate([0, *ends])}
+    starts, is_within_quotes = [], False
+    for number, line in enumerate(text.split("\n"), 1):
+        if not is_within_quotes:
+            starts.append(number)
+        is_within_quotes ^= line.count('"') % 2 == 1
+    return {number: row for row, number in enumerate(starts)}
 
 
 def _typed(cell: Any) -> Any:
@@ -130,8 +135,11 @@ def _typed(cell: Any) -> Any:
     return int(cell) if is_whole else cell
 
 
-def _text(cell: Any) -> str:
-    return delimited.guarded(cell) if isinstance(cell, str) else str(_typed(cell))
+def _rendered(cell: Any) -> Any:
+    """Return what the layout is judged by: a header's 2019 is no 2019.0, and its text is kept."""
+    if type(cell) is float:
+        return int(cell) if cell.is_integer() else cell
+    return delimited.guarded(cell) if isinstance(cell, str) else cell
 
 
 def write(columns: list[Column], stream: IO[bytes]) -> None:

@@ -82,7 +82,7 @@ def _schema_for(rules: list[Rule], table: DecisionTable) -> Schema:
     """Describe the decision, and the attributes that the rules use."""
     asked = [item for rule in rules for item in rule.conditions.items()]
     used = sorted({name for name, _ in asked}, key=table.position)
-    meanings = {name: Meaning.of(table.column(name)) for name in (*used, table.decision)}
+    meanings = {name: Meaning.of(table.column(name).domain) for name in (*used, table.decision)}
     for name, condition in asked:
         if isinstance(condition, Bound) and not condition.order:  # 2.9 is not at least 3
             meanings[name] = meanings[name]._replace(kind="continuous", values=())

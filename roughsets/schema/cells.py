@@ -13,9 +13,9 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, listed
-from roughsets.schema.columns import Column
+from roughsets.schema.columns import Column, narrowed
 from roughsets.schema.domain import Domain, object_array
-from roughsets.schema.encoding import encode, encode_distinct
+from roughsets.schema.encoding import encode_distinct
 from roughsets.schema.numerals import numbers_among, parse_number
 from roughsets.schema.options import own_marks
 from roughsets.schema.pool import Pool
@@ -159,12 +159,15 @@ class Cells:
 
     def encoded(self, worth: Array) -> tuple[Array, Domain]:
         """Encode a number for each cell. Those among the marks are missing."""
-        has_decimals = any(isinstance(self._objects[i], Decimal) for i in self.typed_places)
-        if has_decimals or np.abs(worth).max(initial=0, where=np.isfinite(worth)) >= 2**53:
+        distinct, ranks = np.unique(worth, return_inverse=True)  # nan comes last, and once
+        known = distinct[: len(distinct) - int(np.isnan(distinct[-1:]).sum())]
+        is_huge = np.abs(known).max(initial=0, where=np.isfinite(known)) >= 2**53
+        if is_huge or any(isinstance(self._objects[i], Decimal) for i in self.typed_places):
             exact = list(map(_exact, self.values(), worth.tolist()))  # floats could merge some
             column = Column(self.name, *encode_distinct(exact))
         else:
-            column = encode(self.name, worth)
+            domain = Domain(narrowed(known), has_missing=len(known) < len(distinct))
+            column = Column(self.name, ranks, domain)
         _, codes, domain, _ = without_numbers(column, self.marks)
         return codes, domain
 

@@ -44,22 +44,17 @@ class Meaning(NamedTuple):
     fills_gaps: bool = True
 
     @classmethod
-    def of(cls, column: Column, *, with_values: bool = True) -> Self:
-        """Describe a table's column. One in intervals means what it meant before it was cut."""
-        domain = column.domain.uncut or column.domain
+    def of(cls, domain: Domain, *, with_values: bool = True) -> Self:
+        """Describe an attribute. One in intervals means what it meant before it was cut."""
+        kind: Kind = "continuous" if domain.uncut else domain.level
+        domain = domain.uncut or domain
         values, notation = domain.values, domain.notation
-        kind: Kind = domain.level
-        if column.declared == "identifier":
-            kind = "identifier"
-        elif column.domain.uncut:
-            kind = "continuous"
         if domain.marks is not None:  # such as a format's own, which a new file may not have
             known = {*MISSING_MARKS, *map(str, notation.marks)}
-            notation = notation._replace(
-                marks=(*notation.marks, *sorted(set(domain.marks) - known))
-            )
+            seen = sorted(set(domain.marks) - known)
+            notation = notation._replace(marks=(*notation.marks, *seen))
         extremes = (values.item(0), values.item(-1)) if domain.is_numeric and len(values) else None
-        held = tuple(values.tolist()) if with_values and kind in ("symbolic", "scale") else ()
+        held = tuple(values.tolist()) if with_values and kind != "continuous" else ()
         return cls(kind, domain.quantity, held, notation, extremes)
 
     def steps(self) -> list[Any]:

@@ -138,6 +138,8 @@ def _is_identifier(column: Column, among: str, is_first: bool, n_left_out: int) 
         return column.declared == "identifier"
     if among == "none" or (among == "text" and domain.quantity):
         return False
+    if domain.values.dtype.kind == "f" or 2 * len(domain.values) < n_rows:
+        return False  # as for most columns of a wide table
     extent = Extent.of(domain)
     if is_first and extent.numbers_rows(n_rows - len(column.missing_marks()), n_rows, n_left_out):
         return True
@@ -146,7 +148,7 @@ def _is_identifier(column: Column, among: str, is_first: bool, n_left_out: int) 
 
 def _with_level(domain: Domain, declared: Declared) -> Domain:
     level = Extent.of(domain).level(declared)
-    return domain if level == domain.level else replace(domain, level=level)
+    return domain if level == domain.level else domain.at_level(level)
 
 
 def first_notes(notes: Sequence[str]) -> list[str]:

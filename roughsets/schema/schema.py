@@ -11,7 +11,7 @@ from roughsets.errors import RoughSetsError, counted, listed
 from roughsets.schema.cells import Cells
 from roughsets.schema.columns import Column
 from roughsets.schema.frames import encode_values
-from roughsets.schema.matrices import as_matrix, encode_matrix
+from roughsets.schema.matrices import Matrix, as_matrix, encode_matrix
 from roughsets.schema.meaning import Meaning
 from roughsets.schema.options import find_column, ignored, own_marks
 from roughsets.schema.source import Source
@@ -51,12 +51,17 @@ class Schema(Mapping[str, Meaning]):
         return len(self.meanings)
 
     @classmethod
-    def of(
-        cls, columns: Iterable[Column], conditions: Iterable[str], with_values: bool = True
-    ) -> Self:
-        """Describe some columns of a table."""
-        meanings = {each.name: Meaning.of(each, with_values=with_values) for each in columns}
-        return cls(meanings, tuple(conditions))
+    def of(cls, conditions: Matrix, others: Iterable[Column] = (), *, with_values: bool) -> Self:
+        """Describe a table's conditions, and its decision and identifiers."""
+        names, _, domains = conditions
+        shared = {each: Meaning.of(each, with_values=with_values) for each in set(domains)}
+        meanings = dict(zip(names, map(shared.__getitem__, domains), strict=True))
+        for name, _, domain, declared in others:
+            meaning = Meaning.of(domain, with_values=with_values and declared != "identifier")
+            meanings[name] = (
+                meaning._replace(kind=declared) if declared == "identifier" else meaning
+            )
+        return cls(meanings, names)
 
     def source_of(self, data: Any, names: Sequence[str]) -> Source:
         """Encode the named columns of a frame or a dict, or all those of an array."""

@@ -60,6 +60,8 @@ def _plain(time: Any) -> Any:
 
 def as_number(value: Any) -> Any:
     """Return a number as Python's own, and a date or a duration as its `ticks`."""
+    if type(value) is float:
+        return value
     if isinstance(value, DATES + DURATIONS):
         value = time_array([value])[0]
     if isinstance(value, np.datetime64 | np.timedelta64):

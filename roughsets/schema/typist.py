@@ -46,18 +46,19 @@ class Typist:
         column = column if by_header else column._replace(declared=stated)
         if domain.quantity:
             return _with_notation(without_numbers(column, marks), marks=marks) if marks else column
-        cells = Cells(column, self._source)
         order = self._source.declared_values.get(column.name, ()) if by_header else ()
         key = _same_cells(domain), column.declared, by_header, is_decision, order, marks
         if not (typed := self._known.get(key)):
-            n_notes = len(self.notes)
+            cells, n_notes = Cells(column, self._source), len(self.notes)
             codes, found = self._type(cells, by_header, is_decision, order)
             keeps_case = self._source.merge_case is False
             notation = found.notation._replace(marks=marks, keeps_case=keeps_case)
             typed = codes, replace(found, preference=domain.preference, notation=notation)
             if len(self.notes) == n_notes and not cells.was_counted:
                 self._known[key] = typed
-        return cells.column_in(*typed)
+        if not typed[1].has_missing:
+            return column.recoded(*typed)
+        return Cells(column, self._source).column_in(*typed)
 
     def _type(self, cells: Cells, by_header: bool, is_decision: bool, order: Any) -> Typed:
         declared, typed = cells.column.declared, None
@@ -76,8 +77,11 @@ class Typist:
     @cached_property
     def shown_decimal(self) -> str | None:
         """The decimal mark of the source: the one that all its telling columns show."""
-        every = {column.domain: Cells(column, self._source) for column in self._source.columns}
-        texts = [each for each in every.values() if _holds_text(each)]
+        untyped = (each for each in self._source.columns if not each.domain.quantity)
+        distinct = {_same_cells(column.domain): column for column in untyped}.values()
+        texts = [
+            cells for each in distinct if (cells := Cells(each, self._source)).may_be_quantities()
+        ]
         if self._source.usual_decimal and not any(each.has_comma() for each in texts):
             return "."
         shown = {
@@ -260,11 +264,6 @@ def _are_labels(
 def _counts_of(cells: Cells) -> Iterator[float]:
     """Count the rows only if someone asks: most columns have nothing to merge."""
     yield from cells.counts.tolist()
-
-
-def _holds_text(cells: Cells) -> bool:
-    domain = cells.column.domain
-    return bool(domain.pool) or (not domain.quantity and cells.may_be_quantities())
 
 
 def _same_cells(domain: Domain) -> object:

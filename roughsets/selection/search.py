@@ -104,7 +104,7 @@ def select_attributes(
         {name: each for name, each in tried.cuts_of(chosen).items() if name in offered},
         "frequency",
         (),
-        table.meanings(with_values=False),
+        table.schema_of_types,
         Step(_cuts_of, {"select": step}, "the cuts"),
     )
     names = table.names(dict.fromkeys([*kept, *tried.attributes[chosen].tolist()]))

@@ -119,11 +119,16 @@ class InformationSystem(NamedColumns, Shown):
     @cached_property
     def schema(self) -> Schema:
         """What each column was found to mean. Cuts and rules read new rows by it."""
-        return self.meanings(with_values=True)
+        return self._schema(with_values=True)
 
-    def meanings(self, *, with_values: bool) -> Schema:
-        """Return the schema, with or without the values of its symbols and scales."""
-        return Schema.of(self.columns(), self.conditions, with_values)
+    @cached_property
+    def schema_of_types(self) -> Schema:
+        """The schema without the values of symbols and scales, which cuts do not need."""
+        return self._schema(with_values=False)
+
+    def _schema(self, *, with_values: bool) -> Schema:
+        others = filter(None, (self.parts.decision, *self.parts.set_aside))
+        return Schema.of(self.parts.conditions, others, with_values=with_values)
 
     @property
     def recipe(self) -> Recipe:
