@@ -117,7 +117,8 @@ class _Typing(NamedTuple):
             cells, declared = list(counts), origin.declared.get(name)
             if origin.from_file and all(isinstance(cell, str | None) for cell in cells):
                 strips = [Strip([arrow_texts([cell or "" for cell in cells])])]
-                (column,) = pooled(strips, len(cells), is_guarded=origin.separator is not None)
+                (encoded,) = pooled(strips, len(cells), is_guarded=origin.separator is not None)
+                column = Column(name, *encoded)
             else:
                 column = encode(name, cells)
             columns.append(column._replace(name=name, declared=declared))

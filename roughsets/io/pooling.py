@@ -1,6 +1,8 @@
 """Turning columns of text into codes, so that each distinct text is looked at only once."""
 
 import unicodedata
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,13 +11,13 @@ import pyarrow as pa
 from roughsets._compiled import Array, map_in_parallel
 from roughsets.io.delimited import unguarded
 from roughsets.io.raw import Strip
-from roughsets.schema import Column, Domain, Pool, encode_matrix, from_arrow
+from roughsets.schema import Domain, Pool, encode_matrix, from_arrow
 
 _CELLS_A_POOL = 2**20
 
 
-def pooled(strips: list[Strip], n_rows: int, *, is_guarded: bool) -> list[Column]:
-    """Return nameless columns whose domains index a pool of texts.
+def pooled(strips: list[Strip], n_rows: int, *, is_guarded: bool) -> Iterator[tuple[Array, Domain]]:
+    """Return each column's codes, and a domain that indexes a pool of texts.
 
     A long column has a pool to itself, and short ones share the work. Empties `strips`, so that
     each is freed once it is encoded. `is_guarded` says that an apostrophe may hold off a formula.
@@ -30,18 +32,19 @@ def pooled(strips: list[Strip], n_rows: int, *, is_guarded: bool) -> list[Column
             texts = [unicodedata.normalize("NFC", text) for text in texts]
         return list(map(unguarded, texts)) if is_guarded and "'" in joined else texts
 
-    def encode(group: list[Strip]) -> list[Column]:
+    def encode(group: list[Strip]) -> Iterator[tuple[Array, Domain]]:
         by_row = group[0].width > 1
         texts, indices = _distinct([chunk for strip in group for chunk in strip.chunks])
         group.clear()
         cells = indices.reshape(n_rows, -1) if by_row else indices.reshape(-1, n_rows).T
         pool = Pool(texts, tidy)
         pool.numbers(".")  # here, on all cores
-        names, codes, domains = encode_matrix([""] * cells.shape[1], cells)
-        in_pool = {each: Domain(each.values, pool=pool) for each in set(domains)}
-        return list(map(Column, names, codes, map(in_pool.__getitem__, domains)))
+        _, codes, domains = encode_matrix([""] * cells.shape[1], cells)
+        for domain in domains:
+            domain.pool = pool
+        return zip(codes, domains, strict=True)
 
-    return [each for group in map_in_parallel(encode, groups, size * n_rows) for each in group]
+    return chain.from_iterable(map_in_parallel(encode, groups, size * n_rows))
 
 
 def _distinct(chunks: list[Any]) -> tuple[Any, Array]:

@@ -34,12 +34,12 @@ def source_of(raw: RawTable, hints: Hints, options: TableOptions, merge_case: bo
     ]
     if skipped:
         notes.append(f"Left out {listed(skipped)}, as the header asks.")
-    texts = iter(pooled(raw.cells.strips, raw.cells.n_rows, is_guarded=is_free_form))
+    texts = pooled(raw.cells.strips, raw.cells.n_rows, is_guarded=is_free_form)
     pa.default_memory_pool().release_unused()
     columns, left_out, numeric = [], ignored(options), _numeric_columns(raw.typed)
     for position, declaration in enumerate(raw.declarations):
         if position not in raw.typed:
-            column = next(texts)
+            column = Column(declaration.name, *next(texts), declaration.kind)
         elif position in numeric:
             column = numeric[position]
         elif declaration.name in left_out:  # it may hold anything
@@ -105,6 +105,8 @@ def _as_declared(column: Column, declaration: Declaration) -> Column:
             preference=declaration.preference,
             notation=domain.notation._replace(unit=declaration.unit),
         )
+    if domain is column.domain and domain.pool:
+        return column
     return Column(declaration.name, column.codes, domain, declaration.kind or column.declared)
 
 

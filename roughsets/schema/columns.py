@@ -47,9 +47,10 @@ class Column(NamedTuple):
 
     def recoded(self, new_codes: Array, domain: Domain, codes: Array | None = None) -> "Column":
         """Return the column in `domain`, where old code i becomes ``new_codes[i]``."""
-        lookup = new_codes.astype(code_type(domain.arity))
+        lookup = new_codes.astype(code_type(domain.arity), copy=False)
         codes = self.codes if codes is None else codes
-        if codes.dtype == lookup.dtype == np.uint8:  # numpy would first widen every code
+        is_long = len(codes) > 1000
+        if is_long and codes.dtype == lookup.dtype == np.uint8:  # numpy would widen every code
             codes = np.frombuffer(
                 codes.tobytes().translate(lookup.tobytes()[:256].ljust(256)), np.uint8
             )

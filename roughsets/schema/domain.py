@@ -33,7 +33,7 @@ class Notation(NamedTuple):
 PLAIN = Notation()
 
 
-@dataclass(eq=False)  # never changed; frozen=True would triple the cost of making one
+@dataclass(eq=False)  # unchanged once in a column; frozen=True would triple the cost of each
 class Domain:
     """The values that occur in a column. Code i stands for ``values[i]``; missing comes last.
 
@@ -165,9 +165,12 @@ _QUANTITIES: dict[str, Quantity] = {
 }
 
 
+_BYTE = np.dtype(np.uint8)
+
+
 def code_type(arity: int) -> np.dtype[Any]:
     """Return the narrowest unsigned type that holds `arity` codes."""
-    return np.min_scalar_type(max(arity - 1, 0))
+    return _BYTE if arity <= 256 else np.min_scalar_type(arity - 1)
 
 
 def object_array(values: Any) -> Array:

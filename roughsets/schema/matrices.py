@@ -13,6 +13,7 @@ from roughsets.schema.domain import Domain, code_type
 from roughsets.schema.encoding import encode, encode_floats
 
 _CELLS_AT_A_TIME = 2**16
+_FEW_ROWS = 1000
 
 
 class Matrix(NamedTuple):
@@ -58,7 +59,12 @@ def encode_matrix(names: Sequence[str], values: Array) -> Matrix:
         return Matrix.of(encode_each(range(n_columns)), n_rows)
     codes, domains, too_wide = _encode_small_integers(values)
     if too_wide:
-        wide = encode_each(too_wide)
+        spread = values[:, too_wide] if n_rows < _FEW_ROWS else None
+        if spread is not None and np.abs([spread.min(), spread.max()], dtype=float).max() < 2**53:
+            # Short columns share numpy's calls as floats, and come out whole again.
+            wide = encode_matrix([""] * len(too_wide), spread.astype(np.float64)).columns()
+        else:
+            wide = encode_each(too_wide)
         codes = codes.astype(code_type(max(256, *(column.domain.arity for column in wide))))
         for position, column in zip(too_wide, wide, strict=True):
             codes[position], domains[position] = column.codes, column.domain

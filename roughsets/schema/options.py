@@ -56,7 +56,7 @@ def checked(options: TableOptions) -> TableOptions:
 def own_marks(options: TableOptions, name: str) -> tuple[Any, ...]:
     """Return the user's marks for a missing value in a column. The key None stands for all."""
     marks: Any = options.get("missing") or ()
-    if isinstance(marks, Mapping):
+    if isinstance(marks, dict):
         return (*marks.get(None, ()), *marks.get(name, ()))
     return tuple(marks)
 

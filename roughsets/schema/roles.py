@@ -90,12 +90,12 @@ def assign_roles(
         labels = labels if "objects" in options else set_aside[0].decoded()
 
     with_level = cache(_with_level)  # columns may share a domain
-    conditions = [
-        Column(name, codes, with_level(domain, declared))
-        for name, codes, domain, declared in columns.values()
-    ]
+    conditions = []
+    for name in list(columns):  # each is freed as its successor is made
+        _, codes, domain, declared = columns.pop(name)
+        conditions.append(Column(name, codes, with_level(domain, declared), declared))
     if source.from_file:
-        notes += _notes_on_types([c for c in conditions if columns[c.name].declared in _GUESSED])
+        notes += _notes_on_types([c for c in conditions if c.declared in _GUESSED])
     if gaps := {c.name: len(c.missing_marks()) for c in conditions if c.domain.has_missing}:
         notes.append(note_on_gaps(gaps))
     return Roles(rows, labels, Matrix.of(conditions, n_rows), classes, set_aside, tuple(notes))

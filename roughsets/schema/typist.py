@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, listed
 from roughsets.schema.cells import MARKS_AMONG_MEASUREMENTS, USUAL_MARKS, Cells, without_numbers
 from roughsets.schema.columns import Column, Declared
-from roughsets.schema.domain import Domain
+from roughsets.schema.domain import Domain, Notation
 from roughsets.schema.encoding import encode_distinct, encode_times
 from roughsets.schema.guesses import looks_measured
 from roughsets.schema.numerals import parse_numbers
@@ -50,10 +50,10 @@ class Typist:
         key = _same_cells(domain), column.declared, by_header, is_decision, order, marks
         if not (typed := self._known.get(key)):
             cells, n_notes = Cells(column, self._source), len(self.notes)
-            codes, found = self._type(cells, by_header, is_decision, order)
-            keeps_case = self._source.merge_case is False
-            notation = found.notation._replace(marks=marks, keeps_case=keeps_case)
-            typed = codes, replace(found, preference=domain.preference, notation=notation)
+            typed = _, found = self._type(cells, by_header, is_decision, order)
+            found.preference, keeps_case = domain.preference, self._source.merge_case is False
+            if marks or keeps_case:
+                found.notation = found.notation._replace(marks=marks, keeps_case=keeps_case)
             if len(self.notes) == n_notes and not cells.was_counted:
                 self._known[key] = typed
         if not typed[1].has_missing:
@@ -120,7 +120,8 @@ class Typist:
         codes, domain = cells.encoded(worth)
         if not domain.is_whole and len(domain.values) < len(set(cells.values(~is_word))):
             return None
-        return codes, replace(domain, notation=domain.notation._replace(decimal=decimal))
+        domain.notation = _notation(decimal, None)
+        return codes, domain
 
     def _as_numbers(self, cells: Cells, is_decision: bool) -> Typed | None:
         decimal, is_stated = self.decimal_of(cells), cells.column.declared in _MEASURED
@@ -145,8 +146,8 @@ class Typist:
             return None
         if not domain.is_whole and len(domain.values) < _FEW_VALUES:
             self._note_merged(cells, worth)
-        notation = domain.notation._replace(decimal=decimal, unit=unit or min(units, default=None))
-        return codes, replace(domain, notation=notation)
+        domain.notation = _notation(decimal, unit or min(units, default=None))
+        return codes, domain
 
     def _words_are_gaps(self, cells: Cells, is_gap: Array, is_measured: bool) -> bool:
         """Say whether the cells that are no numbers all mean a missing value."""
@@ -272,6 +273,11 @@ def _same_cells(domain: Domain) -> object:
         return domain
     values = domain.values.tolist()
     return (*values, *map(type, values), domain.has_missing, domain.ordered, domain.notation)
+
+
+@cache
+def _notation(decimal: str | None, unit: str | None) -> Notation:
+    return Notation(decimal=decimal, unit=unit)
 
 
 def _with_notation(column: Column, **facts: Any) -> Column:
