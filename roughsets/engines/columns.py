@@ -32,6 +32,7 @@ class LazyColumn(NamedTuple):
     level: Level = "symbolic"
     #: Known only where they were counted anyway.
     n_values: int | None = None
+    is_float32: bool = False
 
 
 def fetch(frame: Frame) -> Any:

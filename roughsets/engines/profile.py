@@ -1,7 +1,7 @@
 """Giving a lazy frame's columns their types and roles, by asking the rules that hold in memory."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,7 +9,8 @@ import narwhals as nw
 import numpy as np
 
 from roughsets.engines.columns import Frame, LazyColumn, fetch, renamed, total
-from roughsets.engines.texts import JUDGED_ROWS, Texts, converted, distinct_texts
+from roughsets.engines.extents import extents
+from roughsets.engines.texts import Texts, converted, distinct_texts
 from roughsets.engines.values import dtypes_of, in_plain_types
 from roughsets.errors import NoDecision, RoughSetsError
 from roughsets.io.pooling import pooled
@@ -18,7 +19,6 @@ from roughsets.io.sources import usual_decimal
 from roughsets.schema import (
     Column,
     Declared,
-    Extent,
     Notation,
     Source,
     TableOptions,
@@ -64,18 +64,16 @@ class Profile(NamedTuple):
 def profile(origin: Origin, decision: str | None, options: TableOptions) -> Profile:
     """Count the classes, type the rows that have one, and take one pass over the conditions."""
     frame, names = renamed(origin.frame)
-    stated, dtypes = stated_kinds(names, options), dtypes_of(frame)
+    stated, dtypes = stated_kinds(names, options), frame.collect_schema()
     columns = {
         name: LazyColumn(name, f"c{j}", "text", notation=Notation(own_marks(options, name)))
         for j, name in enumerate(names)
         if name not in ignored(options)
     }
     declared = {name: stated.get(name) or origin.declared.get(name) for name in columns}
-    declared |= {
-        n: "symbolic"
-        for n, c in columns.items()
-        if not declared[n] and dtypes[c.key] in (nw.Categorical, nw.Enum)
-    }
+    for name, column in columns.items():
+        if dtypes[column.key] in (nw.Categorical, nw.Enum):
+            declared[name] = declared[name] or "symbolic"
     target = find_decision(declared, decision and str(decision), options)
     typing = _Typing(origin, options, stated)
     frame, classes, notes = _with_classes(
@@ -87,7 +85,7 @@ def profile(origin: Origin, decision: str | None, options: TableOptions) -> Prof
     notes = [*notes_on_types, *notes]
 
     n_rows, conditions, set_aside = sum(classes.values()), [], []
-    for column, extent in _extents(frame, typed, n_rows, names[0]):
+    for column, extent in extents(frame, typed, n_rows, names[0]):
         name, kind = column.name, declared[column.name]
         conditions.append(column._replace(level=extent.level(kind)))
         is_numbering = name == names[0] and extent.numbers_rows(
@@ -130,9 +128,8 @@ class _Typing(NamedTuple):
             place=lambda row: "some row",
             weights={name: np.array([*each.counts.values()]) for name, each in texts.items()},
         )
-        return Typist(
-            replace(source, usual_decimal=usual_decimal(source, origin.separator))
-        ), columns
+        source = replace(source, usual_decimal=usual_decimal(source, origin.separator))
+        return Typist(source), columns
 
 
 def _typed(
@@ -166,12 +163,10 @@ def _with_classes(
     if not len(found):
         raise RoughSetsError("The table has no rows.")
     held, sizes = found[key].to_pylist(), found["n"].to_numpy()
-    cells = _as_they_came(
-        held,
-        decision,
-        dtype == nw.Boolean
-        or (frame.implementation.is_dask() and set(held) <= {"True", "False", None}),
+    were_truths = dtype == nw.Boolean or (
+        frame.implementation.is_dask() and set(held) <= {"True", "False", None}
     )
+    cells = _as_they_came(held, decision, were_truths)
     typist, (given,) = typing.of({name: Texts(Counter(dict(zip(cells, sizes, strict=True))), True)})
     _, codes, domain, _ = typist.typed(given, typing.stated.get(name), is_decision=True)
     n_classes = len(domain.values)
@@ -195,62 +190,11 @@ def _with_classes(
     return frame.with_columns(d=total(terms)).drop(key), classes | {None: dropped}, notes
 
 
-def _as_they_came(held: list[Any], column: LazyColumn, may_be_truths: bool) -> list[Any]:
+def _as_they_came(held: list[Any], column: LazyColumn, were_truths: bool) -> list[Any]:
     """Undo what made times and truth values plain. Dask by itself makes text of the latter."""
     if column.quantity in ("date", "duration"):
         kind = "M" if column.quantity == "date" else "m"
         return [value if value is None else time_at(int(value), kind) for value in held]
-    if may_be_truths and set(held) <= {"True", "False", "true", "false", None}:
+    if were_truths:
         return [value and value.lower() == "true" for value in held]
     return held
-
-
-def _extents(
-    frame: Frame, columns: Sequence[LazyColumn], n_rows: int, first_name: str
-) -> list[tuple[LazyColumn, Extent]]:
-    """Return each column with its gaps and range, and its number of values or a telling bound."""
-    asked = {"rows": nw.len()}
-    for _, key, kind, *_ in columns:
-        column = nw.col(key)
-        asked[f"{key}_missing"] = column.null_count()
-        if kind != "text":
-            asked |= {f"{key}_low": column.min(), f"{key}_high": column.max()}
-        if kind == "float":
-            finite = column.clip(-(2.0**53), 2.0**53)  # on Spark, floor gives an integer
-            asked[f"{key}_fraction"] = (
-                (finite > finite.floor()).fill_null(False).cast(nw.Int32).max()
-            )
-    (found,) = fetch(frame.select(**asked)).to_pylist()
-    head = fetch(frame.head(JUDGED_ROWS))
-
-    results, uncertain = {}, []
-    for each in columns:
-        name, key = each.name, each.key
-        low, high = found.get(f"{key}_low"), found.get(f"{key}_high")
-        is_whole = low is not None and (
-            each.kind == "integer" or (max(-low, high) <= 2**53 and not found[f"{key}_fraction"])
-        )
-        each = each._replace(
-            missing=int(found[f"{key}_missing"]), low=low, high=high, is_whole=is_whole
-        )
-        ends = (low, high) if is_whole and each.quantity == "number" else None
-        least = Extent(len(head[key].drop_null().unique()), each.quantity, ends)
-        most = least._replace(n_values=int(min(high - low + 1, n_rows)) if is_whole else n_rows)
-        if each.n_values is not None:
-            results[key] = each, least._replace(n_values=each.n_values)
-            continue
-        results[key] = each, least
-        # Counting distinct values is dear, so it is done only where it could change a role.
-        may_identify = most.identifies("row" if name == first_name else name, n_rows)
-        if (
-            least.level("numeric") != most.level("numeric")
-            or least.looks_measured != most.looks_measured
-            or may_identify
-        ):
-            uncertain.append(key)
-    if uncertain:
-        (distinct,) = fetch(frame.select(nw.col(*uncertain).n_unique())).to_pylist()
-        for key in uncertain:
-            each, extent = results[key]
-            results[key] = each, extent._replace(n_values=int(distinct[key]) - bool(each.missing))
-    return list(results.values())

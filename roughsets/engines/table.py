@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Self, Unpack
 
 import narwhals as nw
+import numpy as np
 
 from roughsets._display import jsonable, printable
 from roughsets._progress import progress
@@ -174,7 +175,8 @@ class LazyTable(NamedColumns):
                 column = column._replace(missing=n_gaps)
             filled = values.fill_null(0) if column.missing else values
             numbers = total(
-                [(filled > as_number(cut)).cast(nw.Int32) for cut in points] or [nw.col("d") * 0]
+                [(filled > _as_held(cut, column)).cast(nw.Int32) for cut in points]
+                or [nw.col("d") * 0]
             )
             intervals[column.key] = (
                 nw.when(~values.is_null()).then(numbers.cast(nw.Float64))
@@ -221,6 +223,13 @@ class LazyTable(NamedColumns):
         sizes = counted(len(self), "object"), counted(len(self.conditions), "condition")
         engine = self._profile.frame.implementation
         return printable(f"{sizes[0]}, {sizes[1]}, decision {self.decision!r}, on {engine}")
+
+
+def _as_held(cut: Any, column: LazyColumn) -> Any:
+    """Return a cut as a number. In a column of float32, one at 0.3 lies at that type's 0.3."""
+    if column.is_float32 and abs(cut) < 1e38 and float(str(np.float32(cut))) == cut:
+        return float(np.float32(cut))
+    return as_number(cut)
 
 
 def _in_own_type(values: Any, column: LazyColumn) -> Any:

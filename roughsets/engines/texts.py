@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import narwhals as nw
 import numpy as np
 
+from roughsets._display import optional
 from roughsets.engines.columns import Frame, LazyColumn, fetch, grouped, total, without
-from roughsets.engines.values import in_microseconds, without_marks
+from roughsets.engines.values import in_microseconds, with_sql, without_marks
 from roughsets.errors import RoughSetsError
 from roughsets.schema import ISO, PADDING, Column, respellings
 
@@ -96,7 +97,7 @@ def converted(
             nw.when(~text.is_null()).then(total(terms)),
         )
     else:
-        frame = frame.with_columns(**{column.key: _dates(frame, column, text)})
+        frame = _with_dates(frame, column, text)
         frame = in_microseconds(frame, column.key, frame.collect_schema()[column.key])
         column, values = column._replace(kind="integer"), nw.col(column.key)
     return frame, without_marks(values, column), column
@@ -115,15 +116,27 @@ def _symbols(
     return nw.coalesce(*merged, text) if merged else text
 
 
-def _dates(frame: Frame, column: LazyColumn, text: nw.Expr) -> nw.Expr:
+def _with_dates(frame: Frame, column: LazyColumn, text: nw.Expr) -> Frame:
     if column.quantity == "duration":
         raise RoughSetsError(
             f"{column.name!r} holds over {MOST_TEXTS:,} durations as text. Give it their type on"
             " the engine first, or name the column as symbolic= or ignore=."
         )
-    text = text.str.strip_chars()
+    key, text, engine = column.key, text.str.strip_chars(), frame.implementation
     if column.notation.date_format != ISO:
-        return text.str.to_datetime(column.notation.date_format)
-    if frame.implementation.is_polars():  # which casts no text, but knows these forms
-        return text.str.to_datetime()
-    return text.cast(nw.Datetime("us", "UTC" if column.notation.in_utc else None))
+        dates = text.str.to_datetime(column.notation.date_format)
+    elif engine.is_duckdb() or engine.is_spark_like():
+        zoned, plain = (
+            ("timestamptz", "timestamp") if engine.is_duckdb() else ("timestamp", "timestamp_ntz")
+        )
+        cast = f"cast({key} as {zoned if column.notation.in_utc else plain})"
+        return with_sql(frame.with_columns(**{key: text}), key, cast)
+    elif engine.is_polars():  # which casts no text, and must be told of a zone
+        dates = text.str.to_datetime("%+" if column.notation.in_utc else None)
+    else:
+        native = frame.with_columns(**{key: text}).to_native()
+        parsed = optional("dask.dataframe", "dask").to_datetime(
+            native[key], format="ISO8601", utc=True
+        )
+        return nw.from_native(native.assign(**{key: parsed}))  # type: ignore[no-any-return]
+    return frame.with_columns(**{key: dates})

@@ -14,11 +14,15 @@ _DIGITS_OF_A_FLOAT = 15
 
 
 def dtypes_of(frame: Frame) -> dict[str, Any]:
-    """Return each column's type, with the durations of Spark, which narwhals does not know."""
+    """Return each column's type, with Spark's durations and Dask's categories of numbers."""
     dtypes: dict[str, Any] = dict(frame.collect_schema())
     if frame.implementation.is_spark_like():
         spelled = frame.to_native().dtypes
         dtypes |= {key: nw.Duration() for key, kind in spelled if kind.endswith("to second")}
+    if frame.implementation.is_dask():  # as text, a category 0 would be 0.0 in a part with a gap
+        for key, native in frame.to_native().dtypes.items():
+            if dtypes[key] in (nw.Categorical, nw.Enum) and native.categories.dtype.kind in "iuf":
+                dtypes[key] = nw.Float64()
     return dtypes
 
 
@@ -30,7 +34,7 @@ def in_plain_types(
     Every kind of gap is null among those values.
     """
     values, marks = nw.col(column.key), column.notation.marks
-    if dtype.is_nested() or dtype == nw.Binary:
+    if dtype.is_nested():
         raise RoughSetsError(
             f"Column {column.name!r} holds lists or other compound cells. Name it as ignore=."
         )
@@ -41,7 +45,7 @@ def in_plain_types(
         column = column._replace(kind="integer", quantity=quantity, notation=notation)
     elif dtype.is_numeric() and (kind := _kind_of_number(frame, column.key, dtype)):
         values = values.cast(nw.Int64) if kind == "integer" and dtype == nw.Decimal else values
-        column = column._replace(kind=kind, quantity="number")
+        column = column._replace(kind=kind, quantity="number", is_float32=dtype == nw.Float32)
     else:
         values = nw.when(~values.is_null()).then(values.cast(nw.String))
     return frame, without_marks(values, column), column
@@ -63,24 +67,33 @@ def _kind_of_number(frame: Frame, key: str, dtype: Any) -> str | None:
 
 def in_microseconds(frame: Frame, key: str, dtype: Any) -> Frame:
     """Replace a column of times by their microseconds, for which narwhals has no one word."""
-    native, is_date = frame.to_native(), dtype in (nw.Date, nw.Datetime)
+    is_date = dtype in (nw.Date, nw.Datetime)
     if frame.implementation.is_duckdb():
-        return nw.from_native(native.project(f"* REPLACE (epoch_us({key}) AS {key})"))  # type: ignore[no-any-return]
+        return with_sql(frame, key, f"epoch_us({key})")
     if frame.implementation.is_spark_like():
-        sql = f"cast(cast({key} as decimal(24, 6)) * 1000000 as bigint)"
         if getattr(dtype, "time_zone", None):
-            sql = f"unix_micros({key})"
-        elif is_date:
-            epoch = "timestamp_ntz'1970-01-01'"
-            sql = f"timestampdiff(microsecond, {epoch}, cast({key} as timestamp_ntz))"
-        selected = (f"{sql} as {key}" if each == key else each for each in native.columns)
-        return nw.from_native(native.selectExpr(*selected))  # type: ignore[no-any-return]
+            return with_sql(frame, key, f"unix_micros({key})")
+        if not is_date:
+            return with_sql(frame, key, f"cast(cast({key} as decimal(24, 6)) * 1000000 as bigint)")
+        ends = f"timestamp_ntz'1970-01-01', cast({key} as timestamp_ntz)"
+        return with_sql(frame, key, f"timestampdiff(microsecond, {ends})")
     times = nw.col(key)
     if dtype == nw.Time:
         return frame.with_columns(times.cast(nw.Int64) // 1000)
     return frame.with_columns(
         times.dt.timestamp("us") if is_date else times.dt.total_microseconds()
     )
+
+
+def with_sql(frame: Frame, key: str, expression: str) -> Frame:
+    """Replace a column on DuckDB or Spark by an expression in its own SQL."""
+    native = frame.to_native()
+    selected = [f"{expression} as {key}" if each == key else each for each in native.columns]
+    is_duckdb = frame.implementation.is_duckdb()
+    replaced: Frame = nw.from_native(
+        native.project(", ".join(selected)) if is_duckdb else native.selectExpr(*selected)
+    )
+    return replaced
 
 
 def without_marks(values: nw.Expr, column: LazyColumn, more: Collection[Any] = ()) -> nw.Expr:

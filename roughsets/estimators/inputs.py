@@ -88,7 +88,7 @@ def fit_table(estimator: Any, X: Any, y: Any, *, supervised: bool) -> Informatio
     columns, decision = list(encode_features(estimator, X, reset=True)), None
     if supervised:
         decision = free_name("y", feature_names(estimator))
-        labels = column_or_1d(y, warn=True)
+        labels = _labels(y, warn=True)
         if labels.dtype.kind == "f":
             _check_classes(labels)
         check_consistent_length(columns[0].codes if columns else labels, labels)
@@ -127,6 +127,12 @@ def fit_table(estimator: Any, X: Any, y: Any, *, supervised: bool) -> Informatio
     return (DecisionTable if supervised else InformationSystem).from_parts(Parts.of(roles))
 
 
+def _labels(y: Any, warn: bool = False) -> Array:
+    """Return one label for each row. scikit-learn alone makes floats of pandas' nullable types."""
+    labels: Array = column_or_1d(y.to_numpy() if hasattr(y, "to_numpy") else y, warn=warn)
+    return labels
+
+
 def _check_classes(labels: Array) -> None:
     if not np.isfinite(labels).all():
         raise RoughSetsError("Input y contains NaN or infinity. Leave those rows out.")
@@ -140,7 +146,7 @@ class ClassifierInputs:
     def _fit_classes(self, X: Any, y: Any) -> DecisionTable:
         table = decision_table(fit_table(self, X, y, supervised=True), type(self).__name__)
         first_rows = table.universe.rows_at(table.class_blocks.representatives())
-        self.classes_ = column_or_1d(y)[first_rows]
+        self.classes_ = _labels(y)[first_rows]
         return table
 
     def __sklearn_tags__(self) -> Any:

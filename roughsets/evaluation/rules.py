@@ -59,6 +59,8 @@ def evaluate_rules(
     (1.0, 0.75)
     """
     table, deadline = decision_table(table, "evaluate_rules"), deadline_after(time_limit)
+    if (attributes := limits.pop("attributes", None)) is not None:
+        table = table.select(attributes)  # which remembers a reduct
     check_count("folds", folds, 2)
     check_count("seed", seed, 0)
     if len(table) < 2:

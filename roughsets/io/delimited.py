@@ -111,9 +111,19 @@ def _with_double_quotes(text: Text, separator: str) -> Text:
     if not (text.holds(b"'") and re.search(cell.encode(), text.rest())):
         return text
 
+    counts = (line.content.count(separator) for line in head(text).lines())
+    fewest = min(filter(None, counts), default=0)
+
     def requoted(found: re.Match[str]) -> str:
         if not found[1]:
             return found[0]
+        if separator in found[1]:  # it may be two cells, as in '80s,rockin'
+            start, end = (
+                found.string.rfind("\n", 0, found.start()),
+                found.string.find("\n", found.end()),
+            )
+            if found.string.count(separator, start + 1, end if end >= 0 else None) <= fewest:
+                return found[0]
         content = unquoted(found[1]) if "\\" in found[1] else found[1][1:-1].replace("''", "'")
         return '"' + content.replace('"', '""') + '"'
 

@@ -81,6 +81,8 @@ def find_layout(rows: Sample, header: bool | int | None, needed: Sequence[str] =
     """
     if header is None:
         header = next((number for number, cells in rows if holds_names(cells, needed)), None)
+    if header is None and needed and all(re.fullmatch(r"c\d+", name) for name in needed):
+        header = False  # as the fitted file had none
     if not isinstance(header, bool | None):
         if not (rows := [row for row in rows if row[0] >= header]) or rows[0][0] != header:
             raise at_line(header, "is empty, so it cannot be the header.")

@@ -41,7 +41,10 @@ def read(data: bytes, hints: Hints) -> RawTable:
         else:
             typed[position] = column.cast(getattr(column.type, "storage_type", column.type))
     return RawTable(
-        declarations, Cells(strips, table.num_rows, lambda row: f"row {row + 1}"), typed=typed
+        declarations,
+        Cells(strips, table.num_rows, lambda row: f"row {row + 1}"),
+        decimal=None,
+        typed=typed,
     )
 
 

@@ -60,6 +60,8 @@ class RawTable:
     marks: tuple[str, ...] = ()
     #: The separator of a file that declares nothing, and so may come from a spreadsheet.
     separator: str | None = None
+    #: The decimal mark that the format prescribes.
+    decimal: str | None = "."
     #: How it was read, in phrases such as "header on line 1".
     manner: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

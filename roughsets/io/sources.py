@@ -55,7 +55,7 @@ def source_of(raw: RawTable, hints: Hints, options: TableOptions, merge_case: bo
         from_file=True,
         marks=raw.marks,
         declared_values={each.name: each.values for each in raw.declarations if each.values},
-        decimal=None if is_free_form or raw.typed else ".",
+        decimal=None if is_free_form else raw.decimal,
         merge_case=merge_case,
         options=options,
         place=raw.cells.place,

@@ -65,20 +65,20 @@ def _choose_sheet(book: Any, hints: Hints, *, has_merges: bool) -> Any:
         names = [name]
     else:
         names = [each.name for each in book.sheets_metadata if "Hidden" not in str(each.visible)]
-    best, its_merit = None, -1
+    best, its_merit = None, (False, -1, False)
     for name in names:
         sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         check_limit("cells in a sheet", (sheet.total_height + 1) * (sheet.total_width + 1))
         if not sheet.height:
             continue
         top = sheet.to_python(nrows=_SEARCHED_ROWS)
-        has_names = any(
-            holds_names(list(map(str, map(_rendered, row))), hints.needed) for row in top
-        )
-        merit = 2 * (has_names or not hints.needed) + (sheet.height > 1 and sheet.width > 1)
+        texts = [list(map(str, map(_rendered, row))) for row in top]
+        has_names = not hints.needed or any(holds_names(row, hints.needed) for row in texts)
+        n_fitted = max(len(set(row).intersection(hints.fitted or ())) for row in texts)
+        merit = has_names, n_fitted, sheet.height > 1 and sheet.width > 1
         if merit > its_merit:
             best, its_merit = sheet, merit
-        if merit == 3:
+        if merit == (True, len(set(hints.fitted or ())), True):
             break
     if best is None:
         raise RoughSetsError("It is empty.")

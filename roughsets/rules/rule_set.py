@@ -35,6 +35,7 @@ from roughsets.schema import (
     find_column,
     list_of,
     object_array,
+    shown_decimal,
 )
 from roughsets.tables import DecisionTable, decision_table
 
@@ -215,7 +216,7 @@ class RuleSet(Rows[Rule]):
         cells = Cells(
             known[find_column(decision or self.decision, known)], source, meaning.notation.marks
         )
-        truth = meaning.match(cells, cells.shown_decimal() or meaning.notation.decimal or ".")[
+        truth = meaning.match(cells, shown_decimal(cells) or meaning.notation.decimal or ".")[
             0
         ].codes
         has_one = truth != len(self.classes)

@@ -46,6 +46,8 @@ def sample_of(data: Any, schema: Schema, names: Sequence[str]) -> Sample:
                 f"The rules know no value of {name!r}: it holds {listed(unseen)}, where it held"
                 f" {listed(meaning.values)}."
             )
+        elif unseen and meaning.kind == "scale" and meaning.fills_gaps:
+            doubts.append(f"{name!r} held {meaning.quantity}s, and now holds {listed(unseen)}.")
         elif unseen:
             notes.append(f"The rules have not seen {listed(unseen)} in {name!r}.")
     universe = (

@@ -12,6 +12,7 @@ from roughsets.rules.conditions import Bound, Interval
 from roughsets.rules.rule import Rule
 from roughsets.rules.voting import Ballot, ballots
 from roughsets.schema import (
+    ISO,
     MISSING_MARKS,
     Meaning,
     Schema,
@@ -92,7 +93,7 @@ def _test(column: str, condition: Any, meaning: Meaning) -> str:
             return _has_text(compared, condition, meaning)
         case _:
             limits = _counting_as(condition, meaning)
-    tests = [f"{column} {sign} {_limit(sign, end)}" for sign, end in limits if end is not None]
+    tests = [_comparison(column, sign, end, meaning) for sign, end in limits if end is not None]
     tests += [f"{column} NOT IN ({marks})"] if marks else []
     return " AND ".join(tests) or f"{column} IS NOT NULL"
 
@@ -107,11 +108,20 @@ def _counting_as(value: Any, meaning: Meaning) -> list[tuple[str, Any]]:
     return [(">=", value), ("<=", value)] if meaning.quantity == "date" else [("=", value)]
 
 
-def _limit(sign: str, end: Any) -> str:
-    """Spell a date so that it compares rightly even with text, in which SQLite holds dates."""
-    if isinstance(end, datetime.date) and sign != ">=":
-        return _literal(datetime.datetime.fromisoformat(str(end)).isoformat(" ", "microseconds"))
-    return _literal(end)
+def _comparison(column: str, sign: str, end: Any, meaning: Meaning) -> str:
+    """Compare so that times in a form that the database cannot read give an error."""
+    text, notation = f"CAST({column} AS VARCHAR)", meaning.notation
+    if meaning.quantity == "duration":
+        return f"CAST({text} AS INTERVAL) {sign} {_literal(end)}"
+    if meaning.quantity != "date":
+        return f"{column} {sign} {_literal(end)}"
+    in_full = datetime.datetime.fromisoformat(str(end)).isoformat(" ", "microseconds")
+    if notation.in_utc:
+        return f"CAST({column} AS TIMESTAMPTZ) {sign} TIMESTAMPTZ '{in_full}+00:00'"
+    if notation.date_format not in (None, ISO):
+        return f"CAST({column} AS TIMESTAMP) {sign} TIMESTAMP '{in_full}'"
+    # As text, which SQLite has for dates, a time is over its short spelling and under its full one.
+    return f"REPLACE({text}, 'T', ' ') {sign} '{end if sign == '>=' else in_full}'"
 
 
 def _has_text(text: str, value: Any, meaning: Meaning) -> str:

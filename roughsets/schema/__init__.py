@@ -1,7 +1,8 @@
 """What each column means: one set of typing rules for files, frames, arrays and engines."""
 
-from roughsets.schema.cells import ISO, MISSING_MARKS, USUAL_MARKS, Cells
+from roughsets.schema.cells import MISSING_MARKS, USUAL_MARKS, Cells
 from roughsets.schema.columns import Column, Declared
+from roughsets.schema.decimals import shown_decimal
 from roughsets.schema.domain import PLAIN, Domain, Level, Notation, code_type, object_array
 from roughsets.schema.encoding import encode, encode_distinct
 from roughsets.schema.frames import encode_frame, encode_values
@@ -42,6 +43,7 @@ from roughsets.schema.source import Source
 from roughsets.schema.spellings import case_matters, folded
 from roughsets.schema.times import Quantity, as_number, as_time, quantity_of, spelled, time_at
 from roughsets.schema.typist import Typist, as_numbers_if_lossless
+from roughsets.schema.written_times import ISO
 
 __all__ = [
     "ISO",
@@ -103,6 +105,7 @@ __all__ = [
     "respellings",
     "schema_from_json",
     "schema_to_json",
+    "shown_decimal",
     "spelled",
     "stated_kinds",
     "time_at",

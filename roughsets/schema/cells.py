@@ -6,8 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from roughsets.schema.numerals import numbers_among, parse_number
 from roughsets.schema.options import own_marks
 from roughsets.schema.pool import Pool
 from roughsets.schema.source import Source
-from roughsets.schema.times import as_number, as_time, parse_duration, quantity_of
+from roughsets.schema.times import as_number, as_time, quantity_of
 
 MISSING_MARKS = ("", "?")
 #: What stands for a missing value among numbers, in any case. Among words these are values.
@@ -31,23 +30,7 @@ USUAL_MARKS = frozenset({
 #: Among measurements "none" is missing too; among a few codes it may be a level.
 MARKS_AMONG_MEASUREMENTS = USUAL_MARKS | {"none"}
 
-ISO = "iso"
-_DAYS = (
-    "%d/%m/%Y|%m/%d/%Y|%Y/%m/%d|%d.%m.%Y|%Y.%m.%d|%d-%m-%Y|%m-%d-%Y|%d/%m/%y|%m/%d/%y|%d %b %Y"
-    "|%d-%b-%Y|%d-%b-%y|%b %d, %Y|%b %d %Y|%Y-%m-%d|%Y-%m|%b %Y"
-)
-_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
-_DATE_FORMATS = (ISO, *(day + clock for day in _DAYS.split("|") for clock in _CLOCKS))
-_STARTS_LIKE_A_DATE = re.compile(r"(\d{1,4}|[a-z]{3,9})[-/. ](\d{1,4}|[a-z]{3,9})\b", re.I)
-_TRIED_TEXTS = 32  # more than a column has marks
-
-
-class Times(NamedTuple):
-    """A date or a duration for each cell, or NaT."""
-
-    values: Array
-    date_format: str | None = None
-    in_utc: bool = False
+_FEW_VALUES = 32
 
 
 class Cells:
@@ -76,7 +59,8 @@ class Cells:
         return object_array([*domain.items(), *[None] * domain.has_missing])
 
     @cached_property
-    def _pooled(self) -> tuple[Pool, Array]:
+    def pooled(self) -> tuple[Pool, Array]:
+        """A pool, and the place in it of each cell's text."""
         domain = self.column.domain
         if domain.pool:
             return domain.pool, domain.values
@@ -114,28 +98,12 @@ class Cells:
 
     def numbers(self, decimal: str) -> Array:
         """Return each cell's worth, or nan. A decimal mark bears on text alone."""
-        pool, members = self._pooled
+        pool, members = self.pooled
         worth: Array = pool.numbers(decimal)[members]
         for place in self.typed_places:
             if quantity_of(self._objects[place]) == "number":
                 worth[place] = self._objects[place]
         return worth
-
-    def shown_decimal(self) -> str | None:
-        """Return the decimal mark under which more cells are numbers, if there is one."""
-        point, comma = (np.count_nonzero(~np.isnan(self.numbers(mark))) for mark in ".,")
-        if point == comma:
-            return None
-        return "." if point > comma else ","
-
-    def check_decimal_is_moot(self) -> None:
-        """Raise if some cell is another number under each of the two marks."""
-        point, comma = self.numbers("."), self.numbers(",")
-        if (differs := (point < comma) | (point > comma)).any():
-            raise RoughSetsError(
-                f"In column {self.name!r}, {self.first(differs)} could have a decimal mark or a"
-                " thousands separator. Say which with decimal='.' or decimal=',' (--decimal)."
-            )
 
     def has_comma(self) -> bool:
         """Say whether there is a comma in this column, or in one that shares its pool."""
@@ -144,7 +112,7 @@ class Cells:
 
     def signs(self, flags: Array | slice = slice(None)) -> set[str]:
         """Return the units and the opening bracket, where they occur in the flagged cells."""
-        signs = self._pooled[0].signs - {","}
+        signs = self.pooled[0].signs - {","}
         return signs and signs.intersection("".join(map(str, self.values(flags))))
 
     def as_shares(self, worth: Array) -> Array:
@@ -154,7 +122,7 @@ class Cells:
 
     def has_codes(self) -> bool:
         """Say whether some text is a run of digits that a float would spoil."""
-        pool, members = self._pooled
+        pool, members = self.pooled
         return bool(pool.code_like[members].any())
 
     def encoded(self, worth: Array) -> tuple[Array, Domain]:
@@ -170,39 +138,6 @@ class Cells:
             column = Column(self.name, ranks, domain)
         _, codes, domain, _ = without_numbers(column, self.marks)
         return codes, domain
-
-    def times(self, date_format: str | None = None) -> list[Times]:
-        """Return the readings as times under which most cells have one. `date_format` leads."""
-        pool, members = self._pooled
-        tried = np.arange(len(members))[:_TRIED_TEXTS]
-        texts = pool.texts(members[tried])
-        readings = []
-        if any(map(parse_duration, texts)):
-            durations = list(map(parse_duration, pool.texts(members)))
-            readings.append(Times(np.array(durations, "m8[us]")))
-        datelike = tried[[bool(date_format or _STARTS_LIKE_A_DATE.match(text)) for text in texts]]
-        for each in dict.fromkeys(filter(None, (date_format, *_DATE_FORMATS))):
-            if len(datelike) and not np.isnat(self._dates(members[datelike], each).values).all():
-                readings.append(self._dates(members, each))
-        return _fullest([self._with_typed_times(each) for each in readings or self._no_times()])
-
-    def _dates(self, members: Array, date_format: str) -> Times:
-        pool = self._pooled[0]
-        if date_format == ISO:
-            dates, in_utc = pool.iso_dates(members)
-            return Times(dates, ISO, in_utc)
-        return Times(pool.dates(members, date_format), date_format)
-
-    def _no_times(self) -> list[Times]:
-        kinds = ("M8[us]", "m8[us]") if self.typed_places else ()
-        return [Times(np.full(self.column.domain.arity, None, kind)) for kind in kinds]
-
-    def _with_typed_times(self, times: Times) -> Times:
-        quantity = "date" if times.values.dtype.kind == "M" else "duration"
-        for place in self.typed_places:
-            if quantity_of(self._objects[place]) == quantity:
-                times.values.view(np.int64)[place] = as_number(self._objects[place])
-        return times
 
     def words(self, flags: Array, but: Collection[str] = ()) -> Array:
         """Flag those of the flagged cells that are no stated mark, and in no case one of `but`."""
@@ -245,15 +180,6 @@ class Cells:
             f" or name the word as missing= (--missing){or_else}."
         )
 
-    def either_date(self, readings: list[Times]) -> str:
-        """Say which cell is another date under each of two formats, and how to choose."""
-        one, other = readings[:2]
-        differs = one.values.view(np.int64) != other.values.view(np.int64)
-        return (
-            f"{self.first(differs)} could start with the day or with the month. Say which with"
-            f" date_format={one.date_format!r} or {other.date_format!r} (--date-format)."
-        )
-
     def column_in(self, codes: Array, domain: Domain) -> Column:
         """Return the column with a new code for each cell, and with how its gaps were written."""
         if domain.has_missing:
@@ -272,6 +198,14 @@ class Cells:
         return self.column.recoded(codes, domain)
 
 
+def same_cells(domain: Domain) -> object:
+    """Return a key that is equal only for domains of the same cells."""
+    if domain.pool or domain.preference or len(domain.values) > _FEW_VALUES:
+        return domain
+    values = domain.values.tolist()
+    return (*values, *map(type, values), domain.has_missing, domain.ordered, domain.notation)
+
+
 def _exact(cell: Any, worth: float) -> Any:
     number = cell if isinstance(cell, Decimal) else parse_number(cell)
     return number if number is not None and float(number) == worth else worth
@@ -280,15 +214,6 @@ def _exact(cell: Any, worth: float) -> Any:
 def shifted(worth: Array, places: int) -> Array:
     """Move the decimal mark, so that 0.07 gives 7 and not 7.000000000000001."""
     return np.array([float(Decimal(repr(each)).scaleb(places)) for each in worth.tolist()])
-
-
-def _fullest(readings: list[Times]) -> list[Times]:
-    """Return the different readings that leave the fewest gaps, unless they leave only gaps."""
-    sizes = [np.count_nonzero(~np.isnat(each.values)) for each in readings]
-    distinct: dict[bytes, Times] = {}
-    for each in compress(readings, [0 < size == max(sizes) for size in sizes]):
-        distinct.setdefault(each.values.tobytes(), each)
-    return list(distinct.values())
 
 
 def without_numbers(column: Column, marks: Collection[Any]) -> Column:

@@ -28,6 +28,8 @@ class Notation(NamedTuple):
     in_utc: bool = False
     #: Whether the user said that yes and Yes differ.
     keeps_case: bool = False
+    #: Whether other columns of its source had the other decimal mark.
+    mixed_decimals: bool = False
 
 
 PLAIN = Notation()

@@ -21,7 +21,7 @@ _FEWEST_ROWS_TO_JUDGE = 5
 _MANY_CLASSES, _RARE = 20, 5
 
 _THINGS = (
-    "account|accession|case|client|code|customer|employee|id|invoice|item|line|member|order"
+    "account|accession|case|client|code|customer|employee|id|invoice|item|line|member|obs|order"
     "|patient|phone|policy|record|row|sample|serial|student|subject|ticket|transaction"
 )
 _NAMED_AS_IDENTIFIER = re.compile(
@@ -62,10 +62,12 @@ class Extent(NamedTuple):
         return "continuous" if is_measured else "scale"
 
     def identifies(self, name: str, n_rows: int) -> bool:
-        """Say whether the values label the rows: distinct text, or whole numbers named so."""
+        """Say whether the values label the rows: as text, or else by their name."""
         if n_rows < _FEWEST_ROWS_TO_JUDGE or 10 * self.n_values < 9 * n_rows:
             return False
-        return bool(_NAMED_AS_IDENTIFIER.search(name)) if self.ends else not self.quantity
+        if self.ends or self.quantity == "date":
+            return bool(_NAMED_AS_IDENTIFIER.search(name))
+        return not self.quantity
 
     def numbers_rows(self, n_known: int, n_rows: int, n_left_out: int) -> bool:
         """Say whether the `n_known` cells are the rows' own numbers, from 0 or 1, in any order."""

@@ -23,11 +23,13 @@ from roughsets.schema.encoding import encode, encode_times
 from roughsets.schema.numerals import parse_number
 from roughsets.schema.spellings import folded
 from roughsets.schema.times import Quantity, as_number, as_time
+from roughsets.schema.written_times import either_date, readings_as_times
 
 T = TypeVar("T")
 Kind = Literal["symbolic", "scale", "continuous", "identifier"]
 
-_INTERVAL_LABEL = re.compile(r"\((.+?), (?!\d+:)(.+)[\])]")  # a duration may hold a comma
+# The comma of a duration such as 1 day, 2:00:00 parts no ends.
+_INTERVAL_LABEL = re.compile(r"\((.+?)(?:(?<!day)(?<!days), |, (?!\d+:))(.+)[\])]")
 
 
 class Meaning(NamedTuple):
@@ -107,7 +109,9 @@ class Meaning(NamedTuple):
         if cells.column.domain.notation.unit == "share":
             worth, units = cells.as_shares(worth), {"share"}
         places = self._places_to_shift(cells.name, units)
-        return cells.as_shares(worth) if places < 0 else shifted(worth, places) if places else worth
+        if places < 0:  # only the texts with a percent sign are in hundredths
+            return cells.as_shares(worth)
+        return shifted(worth, places) if places else worth
 
     def _places_to_shift(self, name: str, units: set[str | None]) -> int:
         """Return how far the decimal mark moves from these units to the fitted one, or raise."""
@@ -127,11 +131,13 @@ class Meaning(NamedTuple):
     def _times(self, cells: Cells) -> Array:
         kind = "M8[us]" if self.quantity == "date" else "m8[us]"
         date_format = cells.source.options.get("date_format") or self.notation.date_format
-        readings = [each for each in cells.times(date_format) if each.values.dtype == kind]
-        if len(readings) > 1 and not _same_order(readings[0].date_format, date_format):
+        readings = [
+            each for each in readings_as_times(cells, date_format) if each.values.dtype == kind
+        ]
+        if len(readings) > 1:
             fitting = [each for each in readings if _same_order(each.date_format, date_format)]
             if not fitting:
-                raise RoughSetsError(f"In column {cells.name!r}, {cells.either_date(readings)}")
+                raise RoughSetsError(f"In column {cells.name!r}, {either_date(cells, readings)}")
             readings = fitting
         return readings[0].values if readings else np.full(cells.column.domain.arity, None, kind)
 

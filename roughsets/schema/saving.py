@@ -42,7 +42,10 @@ def _meaning(saved: Any) -> Meaning:
         list_of(saved.get("marks", []), _SCALAR),
         decimal,
         *(expected(saved.get(key), str | None) for key in ("unit", "date_format")),
-        *(expected(saved.get(key, False), bool) for key in ("in_utc", "keeps_case")),
+        *(
+            expected(saved.get(key, False), bool)
+            for key in ("in_utc", "keeps_case", "mixed_decimals")
+        ),
     )
     values = tuple(
         value_from_json(each, quantity) for each in list_of(saved.get("values", []), _SCALAR)

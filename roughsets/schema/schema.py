@@ -5,20 +5,15 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-import numpy as np
-
 from roughsets.errors import RoughSetsError, counted, listed
 from roughsets.schema.cells import Cells
 from roughsets.schema.columns import Column
+from roughsets.schema.decimals import DecimalMarks
 from roughsets.schema.frames import encode_values
 from roughsets.schema.matrices import Matrix, as_matrix, encode_matrix
 from roughsets.schema.meaning import Meaning
 from roughsets.schema.options import find_column, ignored, own_marks
 from roughsets.schema.source import Source
-from roughsets.schema.typist import Typist
-
-# The two readings of 1,125 are 1,000 times apart, so this is about halfway between them.
-_FARTHEST = 30
 
 
 @dataclass(frozen=True)
@@ -26,7 +21,7 @@ class Schema(Mapping[str, Meaning]):
     """What each column means: its type, its values, its marks for a gap, and how it was written.
 
     It is inferred once, when a table is made, and is `table.schema`. Cuts, rules and estimators
-    keep it, and read new rows by it. So a row's answer does not depend on the rows beside it.
+    keep it, and read new rows by it.
 
     Examples
     --------
@@ -87,39 +82,14 @@ class Schema(Mapping[str, Meaning]):
         """Find the named columns, and return the cells of each with their decimal mark."""
         given = {column.name: column for column in source.columns}
         _check_once(names, (column.name for column in source.columns))
-        found = {}
+        found, decimals = [], DecimalMarks(source)
         for name, given_as in zip(names, _found(names, given, "The rules"), strict=True):
-            column = given[given_as]
-            marks = (*self[name].notation.marks, *own_marks(source.options, column.name))
-            found[name] = Cells(column._replace(name=name), source, marks)
-        written = {
-            name: cells
-            for name, cells in found.items()
-            if self[name].quantity == "number" and not cells.column.domain.quantity
-        }
-        decimals = self._decimals(written, Typist(source)) if written else {}
-        return [(cells, decimals.get(name, ".")) for name, cells in found.items()]
-
-    def _decimals(self, written: dict[str, Cells], typist: Typist) -> dict[str, str]:
-        """Keep to the fitted decimal marks, unless the numbers show that they have another."""
-        if typist.stated_decimal:
-            return dict.fromkeys(written, typist.stated_decimal)
-        shown = {name: cells.shown_decimal() for name, cells in written.items()}
-        # Where one column has changed its mark, the whole file was saved in another way.
-        changed = {
-            mark
-            for name, mark in shown.items()
-            if mark and self[name].notation.decimal not in (mark, None)
-        }
-        changed_to = changed.pop() if len(changed) == 1 else None
-        return {
-            name: shown[name]
-            or changed_to
-            or _fitted_decimal(self[name], cells)
-            or typist.decimal_of(cells)
-            or "."
-            for name, cells in written.items()
-        }
+            column, meaning = given[given_as], self[name]
+            marks = (*meaning.notation.marks, *own_marks(source.options, given_as))
+            cells = Cells(column._replace(name=name), source, marks)
+            is_written = meaning.quantity == "number" and not column.domain.quantity
+            found.append((cells, decimals.of_new(cells, meaning) if is_written else "."))
+        return found
 
     def read(self, column: Column) -> Column:
         """Return a table's column as the measurements that it was fitted as."""
@@ -155,15 +125,3 @@ def _check_once(names: Iterable[str], given: Iterable[str]) -> None:
     uses = Counter(given)
     if repeated := [name for name in names if uses[name] > 1]:
         raise RoughSetsError(f"More than one column is named {listed(repeated)}. Rename them.")
-
-
-def _fitted_decimal(meaning: Meaning, cells: Cells) -> str | None:
-    """Return the fitted mark, unless it puts a number like 1,125 far outside the fitted range."""
-    decimal = meaning.notation.decimal
-    if not (decimal and meaning.extremes):
-        return decimal
-    low, high = meaning.extremes
-    point, comma = cells.numbers("."), cells.numbers(",")
-    sizes = np.abs(cells.numbers(decimal)[(point < comma) | (point > comma)])
-    is_near = (sizes >= max(low, 0) / _FARTHEST) & (sizes <= max(-low, high) * _FARTHEST)
-    return decimal if is_near.all() else None

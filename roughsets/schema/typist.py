@@ -2,15 +2,22 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, listed
-from roughsets.schema.cells import MARKS_AMONG_MEASUREMENTS, USUAL_MARKS, Cells, without_numbers
+from roughsets.schema.cells import (
+    MARKS_AMONG_MEASUREMENTS,
+    USUAL_MARKS,
+    Cells,
+    same_cells,
+    without_numbers,
+)
 from roughsets.schema.columns import Column, Declared
+from roughsets.schema.decimals import DecimalMarks, shown_decimal
 from roughsets.schema.domain import Domain, Notation
 from roughsets.schema.encoding import encode_distinct, encode_times
 from roughsets.schema.guesses import looks_measured
@@ -18,6 +25,7 @@ from roughsets.schema.numerals import parse_numbers
 from roughsets.schema.options import own_marks
 from roughsets.schema.source import Source
 from roughsets.schema.spellings import merged_by_case
+from roughsets.schema.written_times import either_date, readings_as_times, spans_two_centuries
 
 #: A new code for each distinct cell, and their domain.
 Typed = tuple[Array, Domain]
@@ -25,7 +33,6 @@ Typed = tuple[Array, Domain]
 _MEASURED = ("numeric", "continuous")
 _FEW_WORDS = 3
 _MANY_LABELS = 1000
-_FEW_VALUES = 32
 
 
 class Typist:
@@ -33,8 +40,8 @@ class Typist:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self.stated_decimal = source.options.get("decimal") or source.decimal
-        self.notes: list[str] = []
+        self._decimals = DecimalMarks(source)
+        self.notes = self._decimals.notes
         self._known: dict[object, Typed] = {}  # most columns of a wide table hold the same texts
 
     def typed(
@@ -47,7 +54,7 @@ class Typist:
         if domain.quantity:
             return _with_notation(without_numbers(column, marks), marks=marks) if marks else column
         order = self._source.declared_values.get(column.name, ()) if by_header else ()
-        key = _same_cells(domain), column.declared, by_header, is_decision, order, marks
+        key = same_cells(domain), column.declared, by_header, is_decision, order, marks
         if not (typed := self._known.get(key)):
             cells, n_notes = Cells(column, self._source), len(self.notes)
             typed = _, found = self._type(cells, by_header, is_decision, order)
@@ -70,45 +77,13 @@ class Typist:
             typed = self._as_numbers(cells, is_decision)
             typed = typed or (None if is_decision else self._as_times(cells))
         if not typed and declared in _MEASURED:
-            is_gap = np.isnan(cells.numbers(self.decimal_of(cells) or "."))
+            is_gap = np.isnan(cells.numbers(self._decimals.of(cells) or "."))
             raise self._stray(cells, cells.words(is_gap, USUAL_MARKS))
         return typed or self._as_symbols(cells, order, merges=True)
 
-    @cached_property
-    def shown_decimal(self) -> str | None:
-        """The decimal mark of the source: the one that all its telling columns show."""
-        untyped = (each for each in self._source.columns if not each.domain.quantity)
-        distinct = {_same_cells(column.domain): column for column in untyped}.values()
-        texts = [
-            cells for each in distinct if (cells := Cells(each, self._source)).may_be_quantities()
-        ]
-        if self._source.usual_decimal and not any(each.has_comma() for each in texts):
-            return "."
-        shown = {
-            mark
-            for each in texts
-            if (mark := each.shown_decimal()) and np.isnan(each.numbers(mark)).mean() <= 0.5
-        }
-        if shown == {","}:
-            self.notes.append("The decimal mark is a comma.")
-        return shown.pop() if len(shown) == 1 else self._source.usual_decimal
-
-    def decimal_of(self, cells: Cells) -> str | None:
-        """Return the column's decimal mark, or None where it makes no difference."""
-        if self.stated_decimal:
-            return self.stated_decimal
-        usual = self.shown_decimal
-        has_euros = "€" in cells.signs()  # which are written both ways
-        if usual == "." and not (cells.has_comma() or has_euros):
-            return usual
-        decimal = cells.shown_decimal() or (None if has_euros and usual == "." else usual)
-        if decimal is None:
-            cells.check_decimal_is_moot()
-        return decimal
-
     def _as_numerals(self, cells: Cells) -> Typed | None:
         """Take symbols as numbers, so that 1 and 1.0 are one; but 3.1 and 3.10 differ."""
-        worth = cells.numbers(decimal := self.stated_decimal or cells.shown_decimal() or ".")
+        worth = cells.numbers(decimal := self._decimals.stated or shown_decimal(cells) or ".")
         is_word = np.isnan(worth)
         if (
             is_word.all()
@@ -120,11 +95,11 @@ class Typist:
         codes, domain = cells.encoded(worth)
         if not domain.is_whole and len(domain.values) < len(set(cells.values(~is_word))):
             return None
-        domain.notation = _notation(decimal, None)
+        domain.notation = _notation(decimal, None, self._decimals.shows_another(decimal))
         return codes, domain
 
     def _as_numbers(self, cells: Cells, is_decision: bool) -> Typed | None:
-        decimal, is_stated = self.decimal_of(cells), cells.column.declared in _MEASURED
+        decimal, is_stated = self._decimals.of(cells), cells.column.declared in _MEASURED
         worth = cells.numbers(decimal or ".")
         is_gap = np.isnan(worth)
         if is_gap.all() and (not is_stated or cells.words(is_gap, MARKS_AMONG_MEASUREMENTS).any()):
@@ -144,9 +119,12 @@ class Typist:
             return None
         if is_gap.any() and not self._words_are_gaps(cells, is_gap, is_measured):
             return None
-        if not domain.is_whole and len(domain.values) < _FEW_VALUES:
+        n_texts = int(np.count_nonzero(~is_gap))
+        if not domain.is_whole and len(domain.values) < min(n_texts, _MANY_LABELS):
             self._note_merged(cells, worth)
-        domain.notation = _notation(decimal, unit or min(units, default=None))
+        domain.notation = _notation(
+            decimal, unit or min(units, default=None), self._decimals.shows_another(decimal)
+        )
         return codes, domain
 
     def _words_are_gaps(self, cells: Cells, is_gap: Array, is_measured: bool) -> bool:
@@ -159,7 +137,8 @@ class Typist:
             marks = listed(sorted(set(map(str, cells.values(is_word)))))
             self.notes.append(f"Among the numbers of {cells.name!r}, {marks} means missing.")
             return True
-        are_few = len(set(cells.values(is_stray))) <= _FEW_WORDS or 9 * n_strays <= n_numbers
+        are_few = len(set(cells.values(is_stray))) <= _FEW_WORDS
+        are_few |= cells.is_written and 9 * n_strays <= n_numbers  # a frame's may be codes
         if cells.column.declared in _MEASURED or (is_measured and are_few and n_strays < n_numbers):
             raise self._stray(cells, is_stray)
         if 0 < n_strays < n_numbers:
@@ -189,7 +168,7 @@ class Typist:
 
     def _as_times(self, cells: Cells) -> Typed | None:
         date_format = self._source.options.get("date_format")
-        if not (readings := cells.times(date_format)):
+        if not (readings := readings_as_times(cells, date_format)):
             return None
         times = readings[0]
         is_gap = np.isnat(times.values)
@@ -198,7 +177,12 @@ class Typist:
                 self._note_words(cells, "times", is_stray)
             return None
         if len(readings) > 1 and times.date_format != date_format:
-            self.notes.append(f"{cells.name!r} is symbolic: {cells.either_date(readings)}")
+            self.notes.append(f"{cells.name!r} is symbolic: {either_date(cells, readings)}")
+            return None
+        if spans_two_centuries(times):
+            self.notes.append(
+                f"{cells.name!r} is symbolic: its years need four digits to be ordered."
+            )
             return None
         column = Column(cells.name, *encode_times(times.values, times.in_utc))
         column = _with_notation(without_numbers(column, cells.marks), date_format=times.date_format)
@@ -267,17 +251,9 @@ def _counts_of(cells: Cells) -> Iterator[float]:
     yield from cells.counts.tolist()
 
 
-def _same_cells(domain: Domain) -> object:
-    """Return a key that is equal only for domains of the same cells."""
-    if domain.pool or domain.preference or len(domain.values) > _FEW_VALUES:
-        return domain
-    values = domain.values.tolist()
-    return (*values, *map(type, values), domain.has_missing, domain.ordered, domain.notation)
-
-
 @cache
-def _notation(decimal: str | None, unit: str | None) -> Notation:
-    return Notation(decimal=decimal, unit=unit)
+def _notation(decimal: str | None, unit: str | None, is_mixed: bool) -> Notation:
+    return Notation(decimal=decimal, unit=unit, mixed_decimals=is_mixed)
 
 
 def _with_notation(column: Column, **facts: Any) -> Column:

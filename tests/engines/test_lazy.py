@@ -299,6 +299,7 @@ def test_typed_cells_and_text_mean_what_they_mean_in_memory(lazy, monkeypatch):
         "zoned": pa.array(moments, pa.timestamp("us", "UTC")),
         "day": [each and each.date() for each in moments],
         "iso": [each and str(each) for each in moments],
+        "iso with zone": [each and f"{each.isoformat()}+02:00" for each in moments],
         "written": [each and f"{each:%d/%m/%Y}" for each in moments],
         "amount": [f"−{each}.000,5 €" if each else "n/a" for each in k],
         "d": [None, *(k[1:] > 50).tolist()][::-1],
@@ -320,3 +321,13 @@ def test_durations(lazy):
     elif isinstance(frame, duckdb.DuckDBPyRelation):
         frame = duckdb.from_arrow(pa.table(cells))
     assert rs.find_cuts(rs.LazyTable(frame))["wait"] == (datetime.timedelta(hours=97),)
+
+
+def test_categories_of_numbers_on_dask(cluster):
+    frame = pd.DataFrame({"a": pd.Categorical([0, 0, 0, None, 0, 0, 0, 0]), "d": list("xxxxyyyy")})
+    assert rs.uncertainty(rs.LazyTable(dd.from_pandas(frame, npartitions=2))).gamma == 1 / 8
+
+
+def test_a_float32_on_a_cut_goes_under_it():
+    table = rs.LazyTable(pl.LazyFrame({"a": np.float32([0.1, 0.3, 0.4]), "d": [0, 0, 1]}))
+    assert rs.Cuts({"a": [0.3]}).apply(table).to_native().collect()["a"].to_list() == [0, 0, 1]

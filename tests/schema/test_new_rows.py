@@ -14,6 +14,7 @@ import pytest
 import xlsxwriter
 
 import roughsets as rs
+from tests.io.test_formats import workbook
 
 
 @pytest.fixture
@@ -57,6 +58,8 @@ THOUSANDS = "t;d\n500;lo\n950,5;lo\n2.500;hi\n3.000;hi\n"
         (COMMAS, "id,t\na,1.5\nb,9.250\n", "lo hi"),
         (POINTS, "id;t\na;1,125\nb;9,25\n", "lo hi"),
         (POINTS, "id;t;u\na;1,125;0,5\nb;9,250;2,5\n", "lo hi"),
+        (THOUSANDS, "u,t\n2.5,50.125\n", "lo"),
+        ("u;" + THOUSANDS.replace("\n", "\n0.5;")[:-4], "u;t\n0.5;2.800\n", "hi"),
         (THOUSANDS, "id,t\na,2.800\nb,600\n", "hi lo"),
         (THOUSANDS, 'id,t\na,"2,800.50"\nb,600\n', "hi lo"),
     ],
@@ -318,3 +321,47 @@ def test_predicting_takes_no_memory_for_each_row_and_class():
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         assert (predictions.tolist(), peak < len(new) * 1000) == (y * 30, True)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["2000-01-01T10:00:00", "2000-01-01T11:00:00"],
+        ["2000-01-01T10:00:00+02:00", "2000-01-01T11:00:00+02:00"],
+        ["2000-1", "2000-2"],
+        ["08:00", "09:30"],
+        [datetime.time(8), datetime.time(9, 30)],
+    ],
+)
+def test_sql_on_times_in_text(values):
+    frame = pd.DataFrame({"n": [1, 0], "a": values, "d": ["x", "y"]})
+    rules = rs.induce_rules(rs.DecisionTable(frame, ignore="n"))
+    query = f"SELECT {rules.to_sql()} FROM t ORDER BY n"
+    assert duckdb.from_df(frame).query("t", query).fetchall() == [("y",), ("x",)]
+
+
+def test_rules_read_their_own_intervals_of_clock_times():
+    cut = rs.discretize(
+        rs.DecisionTable({"at": [f"{h}:30" for h in range(8, 18)], "d": list("aaaaabbbbb")})
+    )
+    assert rs.induce_rules(cut).predict(cut.to_pandas()).tolist() == list("aaaaabbbbb")
+
+
+def test_a_word_on_a_scale_is_doubted():
+    rules = rs.induce_rules(rs.DecisionTable({"a": [1, 2, 3], "d": list("aab")}))
+    with pytest.warns(UserWarning, match="held numbers, and now holds 'one'"):
+        rules.predict({"a": ["1", "one"]})
+
+
+def test_a_file_that_had_no_header_has_none(predicted):
+    assert (
+        predicted("red,big,lo\nblue,big,hi\nred,small,lo\n" * 4, "red,big\nblue,small\n") == "lo hi"
+    )
+
+
+def test_a_legend_is_not_the_table(predicted, file):
+    legend = {"A1": ["Field", "Meaning"], "A2": ["a", "dose"], "A3": ["b", "kind"]}
+    path = file(
+        workbook(Legend=legend, Data={"A1": ["a", "b"], "A2": [1, "x"], "A3": [9, "x"]}), "new.xlsx"
+    )
+    assert predicted("a,b,d\n1,x,lo\n9,x,hi\n", path) == "lo hi"

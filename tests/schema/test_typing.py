@@ -74,7 +74,14 @@ def test_times_in_text(read, cells, expected):
 
 @pytest.mark.parametrize(
     "cells",
-    [["2020-13-45", "2020-01-01"], ["1.2.10", "1.3.1"], ["10-20", "20-30"], ["2020-01-31", "open"]],
+    [
+        ["2020-13-45", "2020-01-01"],
+        ["1.2.10", "1.3.1"],
+        ["10-20", "20-30"],
+        ["13/01/45", "13/01/95"],
+        ["2000-1", "2000-2"],
+        ["2020-01-31", "open"],
+    ],
 )
 def test_what_only_resembles_times_stays_as_written(cells):
     assert from_text(cells).column("x").decoded().tolist() == cells
@@ -215,3 +222,18 @@ def test_versions_that_merge_are_reported(read):
 def test_types_are_judged_on_the_rows_that_have_a_decision():
     table = rs.DecisionTable({"x": ["1.5", "2.5", "3.5", "see above"], "d": ["a", "b", "a", None]})
     assert table.continuous == ("x",)
+
+
+def test_nullable_labels_keep_their_type():
+    y = pd.Series([True, False], dtype="boolean")
+    assert rs.RuleClassifier().fit([[0], [1]], y).classes_.dtype == bool
+
+
+def test_decimal_commas_in_parquet(tmp_path):
+    pd.DataFrame({"x": ["0,5", "1,5", "2,5"], "d": list("aab")}).to_parquet(tmp_path / "t")
+    assert rs.read_table(tmp_path / "t").continuous == ("x",)
+
+
+def test_apostrophes_in_two_cells_are_no_quotes(file):
+    table = rs.read_table(file("decade,style,d\n'80s,rockin',p\n'90s,pop,r\n"))
+    assert table.column("style").decoded().tolist() == ["rockin'", "pop"]

@@ -45,6 +45,11 @@ def test_the_same_cells_with_no_recipe_do_score(noise):
     assert rs.evaluate_rules(forgetful, folds=4).accuracy > 0.7
 
 
+def test_a_reduct_as_the_attributes_of_rules(noise):
+    cut = rs.discretize(noise, "frequency", bins=2)
+    assert rs.evaluate_rules(cut, folds=4, attributes=rs.find_reduct(cut)).accuracy < 0.65
+
+
 def test_discretizations_of_a_selection(noise):
     reduct = rs.find_reduct(rs.discretize(noise))
     honest, forgetful = (
