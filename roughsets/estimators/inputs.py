@@ -101,9 +101,11 @@ def fit_table(estimator: Any, X: Any, y: Any, *, supervised: bool) -> Informatio
         is_text = labels.dtype.kind in "OSU" and all(
             isinstance(each, str) for each in target.domain.values
         )
-        columns.append(
-            target._replace(declared="symbolic") if is_categorical or is_text else target
-        )
+        if is_categorical or is_text:
+            target = target._replace(declared="symbolic")
+        elif labels.dtype.kind in "iu":
+            target = target._replace(declared="attribute")  # a few may all differ, as codes
+        columns.append(target)
     every = isinstance(estimator.symbolic, str) and estimator.symbolic == "all"
     continuous = estimator.continuous
     continuous = (

@@ -18,7 +18,7 @@ from roughsets.schema.times import Quantity
 _WIDEST_SCALE = 12
 _MOST_CODES = 5
 _FEWEST_ROWS_TO_JUDGE = 5
-_MANY_CLASSES, _RARE = 20, 5
+_MANY_CLASSES, _RARE, _WIDEST_SPACING = 20, 5, 5
 
 _THINGS = (
     "account|accession|case|client|code|customer|employee|id|invoice|item|line|member|obs|order"
@@ -51,6 +51,15 @@ class Extent(NamedTuple):
             return self.n_values > 2
         is_narrow = self.ends and self.ends[1] - self.ends[0] <= _WIDEST_SCALE
         return bool(self.quantity) and self.n_values > _MOST_CODES and not is_narrow
+
+    @property
+    def numbers_things(self) -> bool:
+        """Whether the values could be some of 0, 1, 2, ...: close together, and close to zero."""
+        if not self.ends:
+            return False
+        low, high = self.ends
+        spacing = (high - low + 1) / self.n_values
+        return bool(spacing <= _WIDEST_SPACING and 0 <= low <= _WIDEST_SPACING * spacing)
 
     def level(self, declared: Declared) -> Level:
         """Return how much of the values' order counts, given what is declared of them."""
@@ -97,11 +106,7 @@ def check_decision(decision: Column, class_sizes: Array, *, is_named: bool) -> N
             " bin it first."
         )
     are_rare = extent.n_values > _MANY_CLASSES and np.median(class_sizes) < _RARE
-    # Classes that were numbered from 0 or 1 leave hardly a number out.
-    are_numbered = (
-        extent.ends and 0 <= extent.ends[0] <= 1 and 0.9 * extent.ends[1] <= len(class_sizes)
-    )
-    is_spread = all_differ or (are_rare and not are_numbered)
+    is_spread = (all_differ and declared != "attribute") or (are_rare and not extent.numbers_things)
     if declared == "continuous" or has_fractions or (extent.looks_measured and is_spread):
         raise NoDecision(
             f"The decision {name!r} is continuous ({counted(extent.n_values, 'different value')}),"

@@ -76,6 +76,8 @@ class DecisionTable(InformationSystem):
         target = encode_values("y", y)
         if len(target.codes) != len(values):
             raise RoughSetsError(f"X has {len(values):,} rows and y has {len(target.codes):,}.")
+        if target.domain.is_whole and np.asarray(y).dtype.kind in "iu":
+            target = target._replace(declared="attribute")  # a few may all differ, as codes
         matrix = encode_matrix([f"x{j}" for j in range(values.shape[1])], values)
         are_codes = values.dtype.kind in "iu"
         # Codes that no option touches need no look at each column, and no copy.

@@ -195,11 +195,16 @@ def test_no_rule_looks_at_the_order_of_the_rows(name):
 def test_whole_numbers_that_are_each_rare_are_no_classes():
     X, y = load_diabetes(return_X_y=True)
     prices = 500 * np.random.default_rng(0).integers(100, 1100, len(X))
-    for target in (y, prices):
+    for target in (y, y.astype(int), prices):
         for fit in (rs.DecisionTable.from_arrays, rs.RuleClassifier().fit, rs.ReductSelector().fit):
             with pytest.raises(rs.RoughSetsError, match="is continuous"):
                 fit(X, target)
-    for target in (np.arange(len(X)) // 2, np.arange(len(X)) // 10 * 7, pd.Categorical(prices)):
+    for target in (
+        np.arange(len(X)) // 2,
+        np.random.default_rng(0).integers(0, 999, len(X)),
+        np.arange(len(X)) // 10 * 7,
+        pd.Categorical(prices),
+    ):
         assert len(rs.RuleClassifier().fit(X[:, :1], target).classes_) == len(set(target))
 
 
