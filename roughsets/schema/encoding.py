@@ -38,9 +38,11 @@ def encode(name: str, values: Any) -> Column:
 
 def encode_distinct(values: Sequence[Any]) -> tuple[Array, Domain]:
     """Return a code for each of a column's distinct Python values, and their domain."""
-    plain = [value if type(value) is str else _plain(value) for value in values]
-    known = [value for value in plain if value is not None]
-    types = set(map(type, known))
+    plain = known = values
+    if (types := set(map(type, values))) != {str}:
+        plain = [value if type(value) is str else _plain(value) for value in values]
+        known = [value for value in plain if value is not None]
+        types = set(map(type, known))
     if types == {str}:
         distinct = sorted(set(known))  # sorting makes the codes independent of the rows' order
         held = object_array(distinct)

@@ -50,7 +50,7 @@ class Typist:
         """Return the column in its type. `stated` is what the user says that it is."""
         domain, marks = column.domain, own_marks(self._source.options, column.name)
         by_header = stated in (None, column.declared)
-        column = column if by_header else column._replace(declared=stated)
+        column = column if by_header else Column(column.name, column.codes, domain, stated)
         if domain.quantity:
             return _with_notation(without_numbers(column, marks), marks=marks) if marks else column
         order = self._source.declared_values.get(column.name, ()) if by_header else ()
