@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Output:
     """Predict, and compare with the true decisions where the file has them."""
-    from roughsets.rules.sample import sample_of
+    from roughsets.rules.sample import sample_of, share_right
     from roughsets.schema import encode, free_name
 
     check_output(arguments)
@@ -42,10 +42,13 @@ def run(arguments: Namespace) -> Output:
     sample = sample_of(source, rules.schema, rules.attributes)
     note(*sample.notes)
     predictions = rules.predict(sample)
-    accuracy = rules.accuracy(predictions, source, arguments.decision)
+    names, accuracy = [column.name for column in source.columns], None
+    if arguments.decision or rules.decision.casefold() in map(str.casefold, names):
+        decision = arguments.decision or rules.decision
+        accuracy = share_right(predictions, source, decision, rules.schema[rules.decision])
     if accuracy is not None:
         note(f"{accuracy:.1%} of the rows that have a decision are classified rightly.")
-    name = free_name("predicted", [column.name for column in source.columns])
+    name = free_name("predicted", names)
     if arguments.output:
         save_rows(source, {name: encode(name, predictions)}, arguments)
     explanations = rules.explain(sample) if arguments.explain else []

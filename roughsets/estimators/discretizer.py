@@ -79,21 +79,8 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         if is_frame(X):
             validate_data(self, X, reset=False, skip_check_array=True)
             frame = nw.from_native(X, eager_only=True)
-            numeric = [dtype.is_numeric() for dtype in frame.schema.values()]
-            passed = set(range(len(numeric))) - set(places.values())
             if any(dtype != nw.Float64 for dtype in frame.schema.values()):
-                cut = (
-                    nw.new_series(
-                        frame.columns[j],
-                        self._intervals(name, frame[:, j].to_native()),
-                        backend=frame.implementation,
-                    )
-                    for name, j in places.items()
-                )
-                frame = frame.with_columns(*cut)
-                if not (all(numeric) and fits_an_array(frame, passed)):
-                    return frame.to_native()
-                return frame.select(nw.all().cast(nw.Float64)).to_numpy()
+                return self._transform_by_column(frame, places)
             X = frame.to_numpy()
         else:
             X = validate_data(self, X, reset=False, dtype=None, ensure_all_finite=False)
@@ -102,6 +89,20 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         for name, position in places.items():
             output[:, position] = self._intervals(name, X[:, position])
         return output
+
+    def _transform_by_column(self, frame: Any, places: dict[str, int]) -> Any:
+        is_numeric = all(dtype.is_numeric() for dtype in frame.schema.values())
+        passed = set(range(frame.shape[1])) - set(places.values())
+        cut = []
+        for name, position in places.items():
+            intervals = self._intervals(name, frame[:, position].to_native())
+            cut.append(
+                nw.new_series(frame.columns[position], intervals, backend=frame.implementation)
+            )
+        frame = frame.with_columns(*cut)
+        if is_numeric and fits_an_array(frame, passed):
+            return frame.select(nw.all().cast(nw.Float64)).to_numpy()
+        return frame.to_native()
 
     def _intervals(self, name: str, values: Any) -> Array:
         return self.cuts_.intervals(name, values).astype(np.float64)

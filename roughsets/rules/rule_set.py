@@ -26,17 +26,7 @@ from roughsets.rules.rule import Rule
 from roughsets.rules.sample import Sample, sample_of
 from roughsets.rules.sql import case_expression
 from roughsets.rules.voting import count_votes
-from roughsets.schema import (
-    Cells,
-    Column,
-    Domain,
-    Schema,
-    Source,
-    find_column,
-    list_of,
-    object_array,
-    shown_decimal,
-)
+from roughsets.schema import Column, Domain, Schema, list_of, object_array
 from roughsets.tables import DecisionTable, decision_table
 
 SORT_KEYS = ("objects", "length", *MEASURES)
@@ -206,22 +196,6 @@ class RuleSet(Rows[Rule]):
         places, unmatched = self.winners(sample)
         voters = self.filter(objects=1).sort("objects")
         return list(explanations(voters, sample, self._classes_at(places), unmatched))
-
-    def accuracy(self, predictions: Array, source: Source, decision: str | None) -> float | None:
-        """Return the share of right predictions among the rows with a decision, if any has one."""
-        known = {column.name: column for column in source.columns}
-        if decision is None and self.decision.casefold() not in map(str.casefold, known):
-            return None
-        meaning = self.schema[self.decision]
-        cells = Cells(
-            known[find_column(decision or self.decision, known)], source, meaning.notation.marks
-        )
-        truth = meaning.match(cells, shown_decimal(cells) or meaning.notation.decimal or ".")[
-            0
-        ].codes
-        has_one = truth != len(self.classes)
-        is_right = object_array([*self.classes, None, None])[truth] == predictions
-        return float(is_right[has_one].mean()) if has_one.any() else None
 
     def to_sql(self, table: str | None = None) -> str:
         """Return one CASE expression that predicts as `predict` does, on the columns of `table`."""

@@ -5,9 +5,19 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, listed
 from roughsets.io.reading import read_new_rows
-from roughsets.schema import Cells, Column, Meaning, Schema, Source
+from roughsets.schema import (
+    Cells,
+    Column,
+    Meaning,
+    Schema,
+    Source,
+    find_column,
+    object_array,
+    shown_decimal,
+)
 from roughsets.tables import InformationSystem, Universe
 
 
@@ -84,3 +94,14 @@ def _may_be_shares(cells: Cells, meaning: Meaning) -> bool:
         return False
     was_larger = meaning.extremes and max(map(abs, meaning.extremes)) > 10
     return bool(was_larger and not domain.is_whole and abs(domain.values).max() <= 1)
+
+
+def share_right(predictions: Array, source: Source, name: str, classes: Meaning) -> float | None:
+    """Return the share of right predictions among the rows that have a decision, if any has."""
+    columns = {column.name: column for column in source.columns}
+    cells = Cells(columns[find_column(name, columns)], source, classes.notation.marks)
+    truth, _ = classes.match(cells, shown_decimal(cells) or classes.notation.decimal or ".")
+    has_one = truth.codes != len(classes.values)
+    # The two further codes are those of a missing and of an unseen class.
+    is_right = object_array([*classes.values, None, None])[truth.codes] == predictions
+    return float(is_right[has_one].mean()) if has_one.any() else None

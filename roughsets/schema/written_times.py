@@ -13,7 +13,7 @@ from roughsets.schema.times import as_number, parse_duration, quantity_of
 ISO = "iso"
 _DAYS = (
     "%d/%m/%Y|%m/%d/%Y|%Y/%m/%d|%d.%m.%Y|%Y.%m.%d|%d-%m-%Y|%m-%d-%Y|%d/%m/%y|%m/%d/%y|%d %b %Y"
-    "|%d-%b-%Y|%d-%b-%y|%b %d, %Y|%b %d %Y|%Y-%m-%d|%Y-%m|%b %Y"
+    "|%d-%b-%Y|%d-%b-%y|%b %d, %Y|%b %d %Y|%Y-%m-%d|%Y-%m|%b %Y|%b-%Y"
 )
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 _DATE_FORMATS = (ISO, *(day + clock for day in _DAYS.split("|") for clock in _CLOCKS))

@@ -105,10 +105,8 @@ class Recipe(NamedTuple):
         is_akin = set(theirs.origin.conditions) <= set(self.origin.conditions)
         if not (is_akin and share_decisions(chosen_from, table)):
             return None
-        if (
-            list(map(id, theirs.steps)) == list(map(id, self.steps))
-            and theirs.origin.conditions == self.origin.conditions
-        ):
+        has_same_steps = list(map(id, theirs.steps)) == list(map(id, self.steps))
+        if has_same_steps and theirs.origin.conditions == self.origin.conditions:
             return self.then(step)
         names = Step.fixed(Kept(theirs.origin.conditions))
         recipe = Recipe(None, (names, *theirs.steps))
