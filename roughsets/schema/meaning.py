@@ -23,7 +23,7 @@ from roughsets.schema.encoding import encode, encode_times
 from roughsets.schema.numerals import parse_number
 from roughsets.schema.spellings import folded
 from roughsets.schema.times import Quantity, as_number, as_time
-from roughsets.schema.written_times import either_date, readings_as_times
+from roughsets.schema.written_times import check_no_lone_misfit, either_date, readings_as_times
 
 T = TypeVar("T")
 Kind = Literal["symbolic", "scale", "continuous", "identifier"]
@@ -139,6 +139,8 @@ class Meaning(NamedTuple):
             if not fitting:
                 raise RoughSetsError(f"In column {cells.name!r}, {either_date(cells, readings)}")
             readings = fitting
+        if readings and date_format:
+            check_no_lone_misfit(cells, readings[0], date_format)
         return readings[0].values if readings else np.full(cells.column.domain.arity, None, kind)
 
     def match(self, cells: Cells, decimal: str = ".") -> tuple[Column, list[Any]]:

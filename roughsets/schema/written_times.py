@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roughsets._compiled import Array
+from roughsets.errors import RoughSetsError
 from roughsets.schema.cells import Cells
 from roughsets.schema.pool import Pool
 from roughsets.schema.times import as_number, parse_duration, quantity_of
@@ -70,6 +71,21 @@ def _add_typed_times(cells: Cells, readings: list[Times]) -> None:
         for place in cells.typed_places:
             if quantity_of(values[place]) == quantity:
                 times.values.view(np.int64)[place] = as_number(values[place])
+
+
+def check_no_lone_misfit(cells: Cells, times: Times, fitted_format: str) -> None:
+    """Raise where one date alone would swap the day and the month of several others."""
+    if times.date_format in (None, fitted_format):
+        return
+    as_fitted = _dates(*cells.pooled, fitted_format).values
+    is_misfit = np.isnat(as_fitted) & ~np.isnat(times.values)
+    is_swapped = (as_fitted < times.values) | (as_fitted > times.values)
+    if np.count_nonzero(is_misfit) == 1 and np.count_nonzero(is_swapped) > 1:
+        raise RoughSetsError(
+            f"In column {cells.name!r}, only {cells.first(is_misfit)} does not fit"
+            f" {fitted_format!r}. Mend the cell, or say date_format={times.date_format!r}"
+            " (--date-format)."
+        )
 
 
 def spans_two_centuries(times: Times) -> bool:

@@ -302,6 +302,15 @@ def test_the_fitted_order_of_day_and_month_holds(predicted, form):
     )
 
 
+def test_one_stray_date_does_not_swap_the_others():
+    rules = rs.induce_rules(rs.DecisionTable({"on": ["13/01/2024", "20/07/2024"], "d": list("ab")}))
+    new = ["01/06/2024", "02/07/2024"]
+    assert rules.predict({"on": new}).tolist() == ["b", "b"]
+    assert rules.predict({"on": [*new, "01/13/2024", "07/30/2024"]}).tolist() == list("aaab")
+    with pytest.raises(rs.RoughSetsError, match="only '01/13/2024' on row 3 does not fit"):
+        rules.predict({"on": [*new, "01/13/2024"]})
+
+
 def test_dates_that_read_both_ways_are_not_guessed():
     cells = {"when": ["01/02/2021", "02/01/2021", "03/01/2021"], "d": list("abb")}
     assert "could start with the day or with the month" in rs.DecisionTable(cells).notes[0]
