@@ -28,7 +28,9 @@ def check_engine_options(arguments: Namespace) -> None:
     for option, engine in ("memory", "duckdb"), ("address", "dask"):
         if getattr(arguments, option) and arguments.engine != engine:
             raise rs.RoughSetsError(f"--{option} goes with --engine {engine}.")
-    for option in _IN_MEMORY_ONLY.split() if arguments.engine else ():
+    if not arguments.engine:
+        return
+    for option in _IN_MEMORY_ONLY.split():
         if getattr(arguments, option, None):
             raise rs.RoughSetsError(f"--{option} does not go with --engine.")
 

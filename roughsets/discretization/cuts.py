@@ -150,6 +150,9 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         if old.quantity != meaning.quantity or old.notation != meaning.notation:
             column = self.schema.read(column)
         cuts, old = self[column.name], column.domain
+        uncut = old
+        if old.notation != meaning.notation:
+            uncut = replace(old, notation=meaning.notation)
         intervals = Domain(
             _labels(cuts),
             old.has_missing,
@@ -157,9 +160,7 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             preference=old.preference,
             marks=old.marks,
             cuts=cuts,
-            uncut=old
-            if old.notation == meaning.notation
-            else replace(old, notation=meaning.notation),
+            uncut=uncut,
         )
         codes = np.full(old.arity, len(cuts) + 1)
         codes[: len(old.values)] = (

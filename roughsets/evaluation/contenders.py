@@ -47,7 +47,7 @@ def _contender(table: DecisionTable, given: Any) -> Contender:
                 " attribute its cuts, or [] for none."
             )
         for name in cuts:
-            table.position(name)
+            table.position(name)  # refuses a name that the table lacks
         return Contender(partial(_cut, cuts.step)) if cuts.step.looks else _as_given(cuts)
     if isinstance(given, type):
         raise RoughSetsError(f"Give an instance, {given.__name__}(), not the class.")

@@ -8,6 +8,7 @@ from roughsets.io.raw import Cells, Declaration, Hints, RawTable
 from roughsets.io.rows import read_rows, wrong_width
 from roughsets.io.text import Text, companion
 from roughsets.io.tokens import first_that_fits, read_stream, without_full_stops
+from roughsets.schema import free_name
 
 _CHARACTER = r"(?:\\.|[^\\:\n])"
 # An entry ends with its line, or with a full stop before the next name and its colon.
@@ -86,9 +87,7 @@ def _declarations(header: Text | None) -> list[Declaration]:
             declarations.append(Declaration(name, "symbolic", skipped=kind == "ignore"))
         else:
             declarations.append(Declaration(name, "symbolic", tuple(_values(kind))))
-    name = "class"
-    while any(each.name == name for each in declarations):
-        name += "_"
+    name = free_name("class", [each.name for each in declarations])
     return [*declarations, Declaration(name, "symbolic", tuple(classes))] if declarations else []
 
 
