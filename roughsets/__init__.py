@@ -6,7 +6,7 @@ Each name is imported on first use, so a caller pays only for the libraries that
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.3.0.dev0"
 
 # Type checkers see these imports; at run time, the table below stands in for them.
 if TYPE_CHECKING:

@@ -66,6 +66,7 @@ def test_a_change_in_another_file_is_noticed(answer, tmp_path):
         (".nbc", lambda content: random.Random(0).randbytes(len(content))),
     ],
 )
+@pytest.mark.long
 def test_a_damaged_cache_is_rebuilt(answer, tmp_path, suffix, damage):
     answer()
     for path in tmp_path.glob(f"__pycache__/*{suffix}"):

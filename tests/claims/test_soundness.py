@@ -35,6 +35,7 @@ def without_search(given, claim):
     return "proved" if provers.rule_out(failure) else "open"
 
 
+@pytest.mark.long
 def test_what_the_provers_alone_accept_survives_a_plain_search(worlds):
     verdicts = Counter()
     claims = (twin.random_claim(random.Random(seed)) for seed in range(90))

@@ -42,7 +42,11 @@ def spark():
         yield session
 
 
-@pytest.fixture(params=["duckdb", "polars", "dask", pytest.param("spark", marks=pytest.mark.spark)])
+DASK = pytest.param("dask", marks=pytest.mark.long)
+SPARK = pytest.param("spark", marks=pytest.mark.spark)
+
+
+@pytest.fixture(params=["duckdb", "polars", DASK, SPARK])
 def lazy(request, tmp_path_factory):
     """Return a function that puts columns on the engine, through a Parquet file."""
 
@@ -172,6 +176,7 @@ def test_many_values_are_cut_on_a_grid(lazy, monkeypatch):
     assert "quantile grid" in cuts.notes[0]
 
 
+@pytest.mark.long
 def test_a_worker_dies_during_a_job(cluster):
     X, y = noisy(1)
     frame = dd.from_pandas(pd.DataFrame(columns_of(X, y)), npartitions=6)

@@ -138,3 +138,14 @@ def test_rules_on_noise_score_as_noise(cut_first):
     table = rs.DecisionTable.from_arrays(rng.normal(size=(100, 1500)), np.arange(100) % 2)
     result = rs.evaluate_rules(rs.discretize(table) if cut_first else table, folds=5)
     assert (result.accuracy < 0.65, result.majority) == (True, 0.5)
+
+
+def test_a_lead_within_two_standard_errors_does_not_beat_guessing():
+    close = []
+    for rng in map(np.random.default_rng, range(50)):
+        table = rs.DecisionTable.from_arrays(rng.integers(0, 3, (40, 3)), np.arange(40) % 2)
+        result = rs.evaluate_rules(table, "lem2")
+        if result.error < result.score - result.guessing < 2 * result.error:
+            close.append(result.beats_guessing)
+    assert len(close) >= 3
+    assert not any(close)

@@ -192,6 +192,7 @@ def far_corner():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs RLIMIT_DATA")
+@pytest.mark.long
 def test_inputs_past_the_limits_are_refused_within_little_memory(file):
     sparse = "@relation t\n" + "".join(f"@attribute a{j} real\n" for j in range(20_000)) + "@data\n"
     bombs = [

@@ -23,6 +23,7 @@ def samples():
     return [checks.sample(table, rng) for table in checks.random_tables(rng)]
 
 
+@pytest.mark.long
 def test_everything_is_established_or_called_assumed(capsys):
     assert proofs.main([]) == 0
     output = capsys.readouterr().out

@@ -48,6 +48,7 @@ def use_cuts(path, new):
 
 @pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("name", ["cuts", "modlem", "domlem"])
+@pytest.mark.long
 def test_wrong_types(name, version, tmp_path):
     frame = pd.read_csv(FOLDER / "new.csv")
     saved = json.loads((FOLDER / f"{name}.json").read_text("utf-8"))

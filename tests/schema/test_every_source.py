@@ -72,6 +72,7 @@ def by_row(table):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.long
 def test_every_source_in_any_order_of_rows(seed, tmp_path, run):
     rng = np.random.default_rng(seed)
     kinds = [*KINDS][seed % 4 :: 4] + rng.choice([*KINDS], 2).tolist()

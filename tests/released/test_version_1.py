@@ -1,6 +1,6 @@
-"""What a release saved opens in every later one, and answers as that release did.
+"""What 0.1.0 saved opens in every later release, and answers as it did.
 
-The folder of each release holds files that it wrote of a generated table, and its answers.
+Its folder holds files that it wrote of a generated table, and its answers.
 """
 
 import json
