@@ -11,12 +11,12 @@ import roughsets as rs
 
 PAGE = Path(__file__).with_name("api.md")
 #: Members that serve the package's own layers.
-_INTERNAL = """scores_and_ranks calibrated_by class_tally column_tallies unsettled_rows
+_INTERNAL = """class_tally column_tallies unsettled_rows
 arities at blocks breaking_rows cells_of class_blocks codes columns completed
-contingency count_positive criterion cut cut_by decision_column declared failures
-from_parts grid is_right names of position positions read recipe recoded record
+contingency count_positive criterion cut cut_by decision_column declared
+from_parts grid names of position positions read recipe recoded record
 sample schema_of_types settling sorted_counts source_of step tallies tally title
-universe where winners"""
+universe where"""
 
 
 def signature(name: str, function: object) -> str:

@@ -57,6 +57,7 @@ if TYPE_CHECKING:
     from roughsets.generalized import VariablePrecision as VariablePrecision
     from roughsets.generalized import select_objects as select_objects
     from roughsets.generalized import three_way_decisions as three_way_decisions
+    from roughsets.induction import induce_rules as induce_rules
     from roughsets.io import read_table as read_table
     from roughsets.io import write_table as write_table
     from roughsets.measures import MEASURES as MEASURES
@@ -110,7 +111,6 @@ if TYPE_CHECKING:
     from roughsets.rules import Interval as Interval
     from roughsets.rules import Rule as Rule
     from roughsets.rules import RuleSet as RuleSet
-    from roughsets.rules import induce_rules as induce_rules
     from roughsets.schema import Column as Column
     from roughsets.schema import Schema as Schema
     from roughsets.selection import Ranking as Ranking
@@ -152,7 +152,8 @@ _NAMES = {
     "discretization": "CutSummary Cuts IntervalSummary discretize find_cuts",
     "selection": "Ranking Selection Standing select_attributes",
     "associations": "Association Reversal Reversals Stratum association find_simpson",
-    "rules": "Bound Explanation Interval Rule RuleSet induce_rules",
+    "rules": "Bound Explanation Interval Rule RuleSet",
+    "induction": "induce_rules",
     "generalized": (
         "Model Dominance Fuzzy FuzzyApproximation Incomplete ModelReduct Neighborhood Relation"
         " ThreeWay VariablePrecision select_objects three_way_decisions"

@@ -9,7 +9,7 @@ import traceback
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice, pairwise, starmap
 from numbers import Number
 from pathlib import Path
@@ -35,6 +35,8 @@ _LONGEST_CALL = 100_000_000  # short enough for Ctrl-C
 
 #: For each module that has kernels, a checksum of its source and of what it imports for them.
 _checksums: dict[str, int] = {}
+_blas_limits: list[Any] = []
+_blas_lock = threading.Lock()
 
 
 def kernel(function: F) -> F:
@@ -154,6 +156,30 @@ def _pool() -> ThreadPoolExecutor:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep numpy to one thread. Waiting for more small products, its own would starve our kernels.
+
+    The limit holds for the whole process, so only the first caller sets it, and the last lifts it.
+    """
+    with _blas_lock:
+        _blas_limits.append(_blas_limits[0] if _blas_limits else _blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            limit = _blas_limits.pop()
+            if not _blas_limits:
+                limit.restore_original_limits()
+
+
+@functools.cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 def ahead(items: Iterator[T]) -> Iterator[T]:

@@ -44,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("-a", "--attributes", metavar="A,B", help="default: all conditions")
     add("--max-rules", type=int, metavar="K", help="the most rules")
+    add("--penalty", type=float, default=1.0, help="lower gives more concise rules (default: 1)")
     add("--balanced", action="store_true", help="let each class weigh the same (concise rules)")
     add("--max-length", type=int, metavar="K", help="the most conditions in a rule")
     add("--min-support", type=support, default=1, metavar="N", help="objects, or a share as 0.05")
@@ -57,6 +58,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Output:
     """Induce the rules, and save them if asked."""
+    from roughsets.induction import rules_to_show
     from roughsets.rules import PAGE
 
     suffix = Path(arguments.output or "").suffix.lower()
@@ -72,7 +74,10 @@ def run(arguments: Namespace) -> Output:
     passed = "kind", "max_rules", "max_length", "min_support", "time_limit"
     options = {name: getattr(arguments, name) for name in passed}
     class_weight = "balanced" if arguments.balanced else None
-    rules = rs.induce_rules(table, method, attributes=names, class_weight=class_weight, **options)
+    learned = {"penalty": arguments.penalty, "class_weight": class_weight}
+    rules = rs.induce_rules(table, method, attributes=names, **learned, **options)
+    if method == "concise" and not arguments.method:
+        rules = rules_to_show(table, rules, attributes=names, **options)
     if arguments.sort:
         rules = rules.sort(arguments.sort)
     note(*rules.notes)

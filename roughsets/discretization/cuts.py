@@ -41,7 +41,7 @@ from roughsets.schema import (
     sql_name,
     value_from_json,
 )
-from roughsets.tables import InformationSystem, Step, Table, decision_table
+from roughsets.tables import InformationSystem, Step, Table, decision_table, with_weights
 
 Cuttable = TypeVar("Cuttable", bound=InformationSystem | Table)
 
@@ -203,13 +203,14 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             codes[: len(old.values)] = self._places(column.name, old.numbers)
         return column.recoded(codes, intervals)
 
-    def summary(self, table: Any, *, event: Any = None) -> CutSummary:
+    def summary(self, table: Any, *, event: Any = None, sample_weight: Any = None) -> CutSummary:
         """Return each interval's objects, class counts and class rates in a table that is uncut.
 
         With two classes, an interval that holds the share p of the class `event` (by default the
         second) and the share q of the other has the weight of evidence ln(p / q). An attribute's
         information value is the sum of (p − q) ln(p / q) [1]_. Where a class is absent, the
-        weight counts one more object, split as the classes are. Costs one pass over the cells.
+        weight counts half an object of it, and the other class's part to go with that. Of
+        `sample_weight` only the ratios count. Costs one pass over the cells.
 
         References
         ----------
@@ -227,7 +228,11 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         attribute      IV
         age        0.4621
         """
-        return summarize(self, decision_table(table, "summary"), event)
+        table, weights = with_weights(decision_table(table, "summary"), sample_weight)
+        relative = weights / weights.max()
+        return summarize(
+            self, table, event, relative / relative.mean() if np.ptp(weights) else None
+        )
 
     def to_sql(
         self, table: str | None = None, *, outcomes: Mapping[str, Sequence[Any]] | None = None

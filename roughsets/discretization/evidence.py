@@ -29,22 +29,22 @@ class Prior(NamedTuple):
 
 
 @lru_cache(maxsize=4)  # attributes with no gaps share one
-def prior_of(class_sizes: tuple[int, ...]) -> Prior:
+def prior_of(class_sizes: tuple[float, ...]) -> Prior:
     """Return the prior under which the rates vary as much, in sum, as those of equal classes do."""
     shares = np.array(class_sizes) / sum(class_sizes)
     strength = (len(shares) - 1) / (shares * (1 - shares)).sum()
     weights = np.append(shares, 1) * strength
     steps = np.log(
-        weights[:, None] + np.arange(min(sum(class_sizes), _MOST_ENTRIES // len(weights)))
+        weights[:, None] + np.arange(min(int(sum(class_sizes)), _MOST_ENTRIES // len(weights)))
     )
     first = list(map(math.lgamma, weights))
     return Prior(weights, np.column_stack([first, steps]).cumsum(axis=1))
 
 
 @kernel
-def _log_rising(prior: Prior, label: int, count: int) -> float:
-    if count < prior.log_gammas.shape[1]:
-        return float(prior.log_gammas[label, count] - prior.log_gammas[label, 0])
+def _log_rising(prior: Prior, label: int, count: float) -> float:
+    if count < prior.log_gammas.shape[1] and count == int(count):
+        return float(prior.log_gammas[label, int(count)] - prior.log_gammas[label, 0])
     return float(math.lgamma(prior.weights[label] + count) - prior.log_gammas[label, 0])
 
 
@@ -53,7 +53,7 @@ def log_chances(prior: Prior, counts: Array) -> Array:
     """Return the log probability of the classes in each row of class counts, in a given order."""
     chances = np.zeros(len(counts))
     for row in range(len(counts)):
-        size = 0
+        size = 0.0
         for label in range(counts.shape[1]):
             size += counts[row, label]
             chances[row] += _log_rising(prior, label, counts[row, label])
@@ -62,23 +62,23 @@ def log_chances(prior: Prior, counts: Array) -> Array:
 
 
 @kernel
-def interval_scores(prior: Prior, under: Array, costs: Array, fewest: int) -> Array:
+def interval_scores(prior: Prior, under: Array, costs: Array, room: Array) -> Array:
     """Score the rows from boundary i to j at ``[j, i]``, less the cost of a cut at i.
 
-    An interval of under `fewest` rows is impossible.
+    An interval is impossible unless `room` rises by 1 over it.
     """
     size, n_classes = under.shape
     scores = np.empty((size, size))
     for high in range(size):
         for low in range(high):
-            rows = 0
+            rows = 0.0
             score = -costs[low]
             for label in range(n_classes):
                 count = under[high, label] - under[low, label]
                 rows += count
                 score += _log_rising(prior, label, count)
             score -= _log_rising(prior, n_classes, rows)
-            scores[high, low] = score if rows >= fewest else -np.inf
+            scores[high, low] = score if room[high] - room[low] >= 1 else -np.inf
     return scores
 
 

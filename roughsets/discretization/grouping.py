@@ -5,18 +5,17 @@ import math
 import numpy as np
 
 from roughsets._compiled import Array
+from roughsets.discretization.candidates import Candidates
 from roughsets.discretization.evidence import Prior, interval_scores, log_chances, prior_of
 from roughsets.discretization.optimal import NO_PROPOSAL, Proposal
 from roughsets.discretization.programming import best_partition
 from roughsets.partitions import SortedCounts
 
-_RARE_ROWS, _RARE_SHARE = 10, 0.01  # a value is rare if it is under both
-_MOST_VALUES = 1000
-_MOST_GROUPS = 100
+_RARE_ROWS = 16  # or a half, a quarter, ... of that, if the evidence says so
 
 
-def best_groups(counts: SortedCounts, bins: int | None, fewest: int) -> Proposal:
-    """Return at most `bins` groups of values, each of at least `fewest` rows.
+def best_groups(counts: SortedCounts, bins: int | None, worths: Array) -> Proposal:
+    """Return at most `bins` groups of values. `worths` are as in `best_cuts`.
 
     The rare values count as one. The values are put in an order in which like ones are
     neighbours, and the groups are the best intervals of that order. G groups of V values cost
@@ -28,40 +27,62 @@ def best_groups(counts: SortedCounts, bins: int | None, fewest: int) -> Proposal
     .. [1] M. Boullé, A Bayes Optimal Approach for Partitioning the Values of Categorical
        Attributes, 2005.
     """
-    if len(counts.values) < 2:
+    table = np.zeros((len(counts.values), counts.n_classes))
+    table[np.repeat(np.arange(len(table)), np.diff(counts.starts)), counts.classes] = counts.counts
+    is_present, sizes = table.any(axis=0), table.sum(axis=1)
+    table, worths = table.compress(is_present, axis=1), worths[is_present]
+    if min(table.shape) < 2 or table.sum(axis=0) @ worths < 2:
         return NO_PROPOSAL
-    is_rare = _flag_rare(np.add.reduceat(counts.counts, counts.starts[:-1]))
-    row_of = np.where(is_rare, np.count_nonzero(~is_rare), (~is_rare).cumsum() - 1)
-    table = np.zeros((row_of.max() + 1, counts.n_classes), np.int64)
-    np.add.at(table, (np.repeat(row_of, np.diff(counts.starts)), counts.classes), counts.counts)
-    table = table.compress(table.any(axis=0), axis=1)
-    if min(table.shape) < 2 or table.sum() < 2 * fewest:
-        return NO_PROPOSAL
+    best, tried = NO_PROPOSAL, set()
+    for halvings in range(_RARE_ROWS.bit_length()):
+        is_rare = sizes < _RARE_ROWS >> halvings
+        if (n_rare := np.count_nonzero(is_rare)) in tried or is_rare.all():
+            continue
+        tried.add(n_rare)
+        row_of = np.where(is_rare, len(table) - n_rare, (~is_rare).cumsum() - 1)
+        evidence, group_of_row = _best_grouping(_summed(table, row_of), bins, worths)
+        if (group_of := group_of_row[row_of]).any() and evidence > best.evidence:
+            last = group_of_row[-1] if n_rare else np.bincount(group_of, sizes).argmax()
+            numbers = sorted(range(group_of.max() + 1), key=lambda number: number == last)
+            best = Proposal(evidence, [counts.values[group_of == n].tolist() for n in numbers])
+    return best
+
+
+def _summed(table: Array, places: Array) -> Array:
+    sums = np.zeros((places.max() + 1, table.shape[1]))
+    np.add.at(sums, places, table)
+    return sums
+
+
+def _best_grouping(table: Array, bins: int | None, worths: Array) -> tuple[float, Array]:
+    """Return the evidence, and each row's group, for counts by value and class."""
     prior = prior_of(tuple(table.sum(axis=0).tolist()))
-    order = _alike_in_a_row(table, prior)
-    under = np.vstack([np.zeros_like(table[0]), table[order].cumsum(axis=0)])
-    scores = interval_scores(prior, under, np.zeros(len(under)), fewest)
-    score, places = best_partition(scores, _count_costs(len(table), bins))
-    if not places:
-        return NO_PROPOSAL
-    group_of_row = np.searchsorted(places, np.argsort(order), "right")
-    last = group_of_row[-1] if is_rare.any() else np.bincount(group_of_row, table.sum(1)).argmax()
-    numbers = sorted(range(len(places) + 1), key=lambda number: number == last)
-    groups = [counts.values[group_of_row[row_of] == number].tolist() for number in numbers]
-    return Proposal(score - scores[-1, 0], groups)
+    pool_of = _pools(table)
+    pools = _summed(table, pool_of)
+    order = _alike_in_a_row(pools, prior)
+    under = np.vstack([np.zeros_like(pools[0]), pools[order].cumsum(axis=0)])
+    scores = interval_scores(prior, under, np.zeros(len(under)), under @ worths)
+    costs = _count_costs(len(table), min(bins or len(pools), len(pools)))
+    score, places = best_partition(scores, costs)
+    return score - scores[-1, 0], np.searchsorted(places, np.argsort(order), "right")[pool_of]
 
 
-def _flag_rare(sizes: Array) -> Array:
-    is_rare: Array = sizes < min(_RARE_ROWS, _RARE_SHARE * sizes.sum())
-    is_rare[np.argsort(-sizes, kind="stable")[_MOST_VALUES:]] = True
-    return is_rare
+def _pools(table: Array) -> Array:
+    """Sort the values by the class that each favours and how far, and bin them like numbers."""
+    excess = table / table.sum(axis=1, keepdims=True) - table.sum(axis=0) / table.sum()
+    order = np.lexsort([excess.max(axis=1), excess.argmax(axis=1)])
+    values, classes = np.nonzero(table[order])
+    starts = values.searchsorted(np.arange(len(table) + 1))
+    cells = classes.astype(np.uint32), table[order][values, classes], table.shape[1]
+    boundaries = Candidates.of(SortedCounts(order, starts, *cells)).boundaries
+    return np.searchsorted(boundaries, np.argsort(order), "right") - 1
 
 
-def _count_costs(n_values: int, bins: int | None) -> Array:
+def _count_costs(n_values: int, most: int) -> Array:
     """Return the nats that name a grouping into one group, two, and so on."""
     costs = [
         math.log(n_values) + n_values * math.log(groups) - math.lgamma(groups + 1)
-        for groups in range(2, min(bins or _MOST_GROUPS, n_values) + 1)
+        for groups in range(2, most + 1)
     ]
     return np.array([0.0, *costs])
 

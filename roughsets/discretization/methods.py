@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from roughsets._compiled import map_in_parallel
+from roughsets._compiled import Array, map_in_parallel
 from roughsets.discretization import caim, chimerge, discernibility, frequency, mdlp, one_r, width
 from roughsets.discretization.cuts import Cuts, Cuttable
 from roughsets.discretization.evidence import least_evidence
@@ -24,9 +24,19 @@ from roughsets.errors import (
     listed,
     rows_in,
 )
+from roughsets.learning import weights_of_all
 from roughsets.partitions import SortedCounts
 from roughsets.schema import Names, as_list
-from roughsets.tables import DecisionTable, InformationSystem, Step, Table, any_table
+from roughsets.tables import (
+    DecisionTable,
+    InformationSystem,
+    RowWeights,
+    Step,
+    Table,
+    any_table,
+    with_copies,
+    with_weights,
+)
 
 T = TypeVar("T")
 
@@ -57,6 +67,7 @@ def find_cuts(
     *,
     attributes: Names | None = None,
     special: Iterable[float] | Mapping[str, Iterable[float]] | None = None,
+    sample_weight: Any = None,
     **options: Any,
 ) -> Cuts:
     """Return cuts for `attributes` that hold numbers or times (default: the continuous ones).
@@ -74,6 +85,9 @@ def find_cuts(
     special
         Numbers that are codes, such as -9 for "refused": a list for all attributes, or a dict of
         lists by attribute. They do not move the cuts, and each gets an interval of its own.
+    sample_weight
+        A weight for each object. For "optimal" only the ratios count. The other methods take a
+        weight as so many copies.
     options
         ``bins``: the number of intervals for "width" and "frequency" (5), and the most for
         "optimal", "mdlp", "chimerge" and "caim". ``alpha``: the level of ChiMerge's test (0.05).
@@ -102,14 +116,24 @@ def find_cuts(
     codes = special_codes(table, special, table.names(numeric))
     stated = None if attributes is None else names
     again = {"method": method, "attributes": stated, "special": codes or None, **options}
-    step = Step(_find_again, again, "the cuts" if supervised else None)
+    weights = None
+    if sample_weight is not None and not isinstance(table, InformationSystem):
+        raise RoughSetsError("A lazy table takes no sample_weight.")
+    looks = "the cuts" if supervised else None
+    step = Step(_find_again, again, looks, RowWeights.of(table, sample_weight))
     schema = table.schema_of_types
+    if isinstance(table, InformationSystem) and method == "optimal":
+        table, weights = with_weights(table, sample_weight)
+    elif isinstance(table, InformationSystem) and sample_weight is not None:
+        table = with_copies(table, sample_weight)
     table = without_codes(table, codes)
     if method == "auto":
         cuts = _automatic(any_table(table, "This method"), names)
         return Cuts(cuts, cuts.method, cuts.notes, schema, step, special=codes)
     if method == "optimal":
-        found, notes = _optimal(any_table(table, "This method"), numeric, symbolic, options)
+        found, notes = _optimal(
+            any_table(table, "This method"), numeric, symbolic, weights, options
+        )
         why_no_cut = "no cut tells the classes apart better than chance would"
     elif method == "discernibility":
         sample = any_table(table, "This method").sample()
@@ -234,11 +258,18 @@ def _each(
     positions: Sequence[int],
     by_class: bool,
     cuts_of: Callable[[SortedCounts], T],
+    weights: Array | None = None,
 ) -> tuple[list[T], list[str]]:
     """Return each attribute's cuts, and a note on those that were counted on a grid."""
 
     def one(position: int) -> tuple[T, bool]:
-        counts = table.sorted_counts(position, by_class=by_class)
+        if weights is None:
+            counts = table.sorted_counts(position, by_class=by_class)
+        else:
+            _, codes, domain, _ = table.sample().parts.conditions.column(position)
+            counts = SortedCounts.weighing(
+                codes, domain.numbers, table.sample().class_blocks, weights
+            )
         return cuts_of(counts), counts.tops is not None
 
     is_in_memory = isinstance(table, InformationSystem)
@@ -255,23 +286,41 @@ def _each(
 
 
 def _optimal(
-    table: Table, numeric: Sequence[int], symbolic: Sequence[int], options: dict[str, Any]
+    table: Table,
+    numeric: Sequence[int],
+    symbolic: Sequence[int],
+    given: Array | None,
+    options: dict[str, Any],
 ) -> tuple[list[list[Any]], list[str]]:
     """Return the cuts and then the groups of codes, where the evidence is enough; and notes."""
     bins, monotone = options.get("bins"), options.get("monotone", False)
     if monotone and (n_classes := sum(map(bool, table.classes.values()))) > 2:
         raise RoughSetsError(f"monotone=True takes two classes, and the table has {n_classes:,}.")
-    fewest = max(rows_in(options.get("min_size", 0), len(table)), 1)
-    cuts_of = partial(best_cuts, bins=bins, fewest=fewest, monotone=monotone)
-    proposals, notes = _each(table, numeric, True, cuts_of)
-    in_memory = table.sample()
+    weights, rows_a_count = _as_evidence(table, given)
+    # A hair more, so that rounding cannot leave an interval of just the least size too small.
+    worths = (1 + 1e-9) * rows_a_count / max(rows_in(options.get("min_size", 0), len(table)), 1)
+    cuts_of = partial(best_cuts, bins=bins, worths=worths, monotone=monotone)
+    proposals, notes = _each(
+        table, numeric, True, cuts_of, None if np.all(weights == 1) else weights
+    )
     for position in symbolic:
-        column = in_memory.parts.conditions.column(position)
-        codes = np.arange(len(column.domain.values))
-        counts = SortedCounts.of(column.codes, codes, in_memory.class_blocks)
-        proposals.append(best_groups(counts, bins, fewest))
+        _, codes, domain, _ = table.sample().parts.conditions.column(position)
+        numbers, classes = np.arange(len(domain.values)), table.sample().class_blocks
+        counts = SortedCounts.weighing(codes, numbers, classes, weights)
+        proposals.append(best_groups(counts, bins, worths))
     least = least_evidence([each.evidence for each in proposals])
     return [each.parts if each.evidence >= least else [] for each in proposals], notes
+
+
+def _as_evidence(table: Table, given: Array | None) -> tuple[Array, Array]:
+    """Return each row's worth as evidence, and by class how many of the table's rows a unit is."""
+    if given is None:  # on an engine, every row counts once
+        return np.ones(0), np.ones(len(table.classes))
+    classes = table.sample().class_blocks
+    weights = weights_of_all(table.sample().codes.T, classes.keys, given)
+    totals = np.bincount(classes.keys, given / given.max(), classes.bound)
+    units = np.bincount(classes.keys, weights, classes.bound).clip(min=1)
+    return weights, len(table) * totals / totals.sum() / units
 
 
 def _automatic(table: Table, names: Sequence[str]) -> Cuts:

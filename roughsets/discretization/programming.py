@@ -42,22 +42,20 @@ def best_partition(scores: Array, count_costs: Array) -> tuple[float, list[int]]
 
 
 @kernel
-def _log_likelihood(first: int, second: int) -> float:
+def _log_likelihood(first: float, second: float) -> float:
     rows = first + second
     total = first * np.log(first / rows) if first else 0.0
     return float(total + second * np.log(second / rows) if second else total)
 
 
 @kernel
-def _hull_and_round(under: Array, is_round: Array, fewest: int) -> Array:
+def _hull_and_round(under: Array, is_round: Array, room: Array) -> Array:
     """Keep the round boundaries, and those at which the isotonic fit of the rate steps up."""
-    n_rows = under[-1, 0] + under[-1, 1]
     corners = np.zeros(len(under), np.int64)
     is_kept = np.zeros(len(under), np.bool_)
     top = 0
     for new in range(1, len(under)):
-        rows = under[new, 0] + under[new, 1]
-        if rows == n_rows or fewest <= rows <= n_rows - fewest:
+        if new == len(under) - 1 or 1 <= room[new] <= room[-1] - 1:
             is_kept[new] = is_round[new]
             while top and _rate(under, corners[top - 1], corners[top]) >= _rate(
                 under, corners[top], new
@@ -78,14 +76,15 @@ def _rate(under: Array, low: int, high: int) -> float:
 
 @kernel
 def best_rising_partition(
-    under: Array, is_round: Array, costs: Array, fewest: int, most: int
+    under: Array, is_round: Array, costs: Array, room: Array, most: int
 ) -> tuple[float, list[int]]:
     """Maximize the log-likelihood gained, less `costs`, while the second class's rate rises.
 
-    `under` has the rows of two classes under each boundary. There are at most `most` intervals,
-    unless that is 0. The state is the last interval, on whose rate the next one depends.
+    `under` has the rows of two classes under each boundary. Over an interval, `room` must rise by
+    1. There are at most `most`, unless that is 0. The state is the last interval, on whose rate
+    the next one depends.
     """
-    kept = _hull_and_round(under, is_round, fewest)
+    kept = _hull_and_round(under, is_round, room)
     size, step = len(kept), min(most, 1)
     rates = np.empty((size, size))
     best = np.full((most + 1, size, size), -np.inf)
@@ -95,7 +94,7 @@ def best_rising_partition(
             first = under[kept[high], 0] - under[kept[low], 0]
             second = under[kept[high], 1] - under[kept[low], 1]
             rates[high, low] = rate = second / (first + second)
-            if first + second < fewest:
+            if room[kept[high]] - room[kept[low]] < 1:
                 continue
             score = _log_likelihood(first, second) - costs[kept[low]]
             if low == 0:

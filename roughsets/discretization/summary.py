@@ -25,14 +25,14 @@ class IntervalSummary:
 
     attribute: str
     interval: str
-    #: The objects of each class.
-    counts: dict[Any, int]
+    #: The objects of each class, or their weights, scaled to 1 on average.
+    counts: dict[Any, float]
     #: The weight of evidence, and its part of the information value. Both take two classes.
     woe: float | None
     iv: float | None
 
     @property
-    def objects(self) -> int:
+    def objects(self) -> float:
         """The number of objects."""
         return sum(self.counts.values())
 
@@ -117,7 +117,7 @@ class CutSummary(Rows[IntervalSummary]):
         return self._listing(PRINTED_ROWS)
 
 
-def summarize(cuts: "Cuts", table: DecisionTable, event: Any) -> CutSummary:
+def summarize(cuts: "Cuts", table: DecisionTable, event: Any, weights: Array | None) -> CutSummary:
     """Count the table by the intervals of each attribute."""
     sizes = table.class_blocks.sizes()
     present = np.flatnonzero(sizes)
@@ -136,7 +136,7 @@ def summarize(cuts: "Cuts", table: DecisionTable, event: Any) -> CutSummary:
         labels = [*cuts.labels(name), _MISSING]
         cells = cuts.cut(table.column(name)).codes.astype(np.int64) * len(sizes)
         cells += table.class_blocks.keys
-        counts = np.bincount(cells, minlength=len(labels) * len(sizes)).reshape(len(labels), -1)
+        counts = np.bincount(cells, weights, len(labels) * len(sizes)).reshape(len(labels), -1)
         counts = counts[:, present] if counts[-1].any() else counts[:-1, present]
         evidence: Any = [(None, None)] * len(counts)
         if event is not None:
@@ -149,9 +149,9 @@ def summarize(cuts: "Cuts", table: DecisionTable, event: Any) -> CutSummary:
 
 def _weigh(events: Array, others: Array) -> list[tuple[float, float]]:
     """Return each interval's weight of evidence and information value."""
-    lacks_one = (events == 0) | (others == 0)
-    # One more object, split as the classes are, keeps the weight finite and its sign right.
-    added = lacks_one / (events.sum() + others.sum())
     ours, theirs = events / events.sum(), others / others.sum()
+    # Objects are added, split as the classes are, until the absent class has half of one. That
+    # keeps the weight finite, and its sign right.
+    added = np.where(events == 0, 0.5 / events.sum(), (others == 0) * 0.5 / others.sum())
     weights = np.log((ours + added) / (theirs + added))
     return list(zip(weights.tolist(), ((ours - theirs) * weights + 0.0).tolist(), strict=True))

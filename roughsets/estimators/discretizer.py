@@ -11,9 +11,16 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from roughsets._compiled import Array
 from roughsets.discretization import Cuts, find_cuts, is_supervised
 from roughsets.errors import check_choice
-from roughsets.estimators.inputs import feature_names, fit_table, fits_an_array, is_frame, named
+from roughsets.estimators.inputs import (
+    feature_names,
+    fit_table,
+    fits_an_array,
+    is_frame,
+    named,
+    weights_within,
+)
 from roughsets.measures import uncertainty
-from roughsets.tables import DecisionTable, InformationSystem
+from roughsets.tables import DecisionTable, InformationSystem, with_copies, with_weights
 
 
 class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -80,17 +87,26 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         self.symbolic = symbolic
         self.continuous = continuous
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        """Find the cuts. "width" and "frequency" need no `y`, and take any."""
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Find the cuts. "width" and "frequency" need no `y`, and take any.
+
+        For "optimal" only the ratios of `sample_weight` count. The other methods take a weight as
+        so many copies.
+        """
         check_choice("treatment of missing values", self.missing, ("nan", "interval"))
         check_choice("encoding", self.encode, ("ordinal", "woe"))
         table = fit_table(self, X, y, supervised=self._needs_labels())
+        notes, weights = table.notes, weights_within(table, X, sample_weight)
+        if weights is not None and self.method == "optimal":
+            table, weights = with_weights(table, weights)
+        elif weights is not None:
+            table, weights = with_copies(table, weights), None
         special = self.special
         if isinstance(special, Mapping):
             special = dict(zip(named(self, X, list(special)), special.values(), strict=True))
-        self.cuts_ = self.cuts_for(table, special)
-        self._outcomes = self._find_outcomes(table)
-        self.notes_ = table.notes + self.cuts_.notes
+        self.cuts_ = self.cuts_for(table, special, weights)
+        self._outcomes = self._find_outcomes(table, weights)
+        self.notes_ = notes + self.cuts_.notes
         self.gamma_ = float("nan")
         self._identifiers = table.set_aside if self.group else ()  # one group each
         if isinstance(table, DecisionTable):
@@ -98,12 +114,15 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
             self.notes_ += (f"Discretized by {self.cuts_.method}; γ is now {self.gamma_:.2f}.",)
         return self
 
-    def cuts_for(self, table: InformationSystem, special: Any = None) -> Cuts:
+    def cuts_for(
+        self, table: InformationSystem, special: Any = None, sample_weight: Any = None
+    ) -> Cuts:
         """Return the cuts that these settings give for a table, with no fitting."""
         return find_cuts(
             table,
             self.method,
             special=self.special if special is None else special,
+            sample_weight=sample_weight,
             bins=self.bins,
             alpha=self.alpha,
             min_bucket=self.min_bucket,
@@ -115,14 +134,14 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
     def _needs_labels(self) -> bool:
         return is_supervised(self.method) or self.encode == "woe"
 
-    def _find_outcomes(self, table: InformationSystem) -> Mapping[str, Any]:
+    def _find_outcomes(self, table: InformationSystem, weights: Array | None) -> Mapping[str, Any]:
         """Return what to put out for each interval and last for a gap, if not their numbers."""
         if self.encode == "woe":
-            return self.cuts_.summary(table).weights()
+            return self.cuts_.summary(table, sample_weight=weights).weights()
         outcomes = {}
         for name in self.cuts_ if self.missing == "interval" else ():
             n_outcomes = len(self.cuts_.labels(name)) + 1
-            sizes = np.bincount(self.cuts_.cut(table.column(name)).codes, minlength=n_outcomes)
+            sizes = np.bincount(self.cuts_.cut(table.column(name)).codes, weights, n_outcomes)
             outcomes[name] = np.where(sizes > 0, np.arange(n_outcomes), sizes.argmax())
         return outcomes
 

@@ -18,6 +18,7 @@ from roughsets.schema import (
     TableOptions,
     as_list,
     assign_roles,
+    checked_weights,
     encode_frame,
     encode_matrix,
     encode_values,
@@ -76,8 +77,14 @@ def fits_an_array(frame: Any, passed: Iterable[int]) -> bool:
 def as_numbers(estimator: Any, X: Any) -> Any:
     """Check `X` as scikit-learn expects and return it as an array, if it holds only numbers."""
     if is_frame(X):
-        types = set(getattr(X, "dtypes", [None]))
-        if not (types and all(isinstance(each, np.dtype) and each.kind in "iuf" for each in types)):
+        frame = nw.from_native(X, eager_only=True)
+        if frame.implementation.is_pandas():  # whose own types are far quicker to list
+            are_plain = [
+                isinstance(each, np.dtype) and each.kind in "iuf" for each in set(X.dtypes)
+            ]
+        else:
+            are_plain = [each.is_integer() or each.is_float() for each in frame.schema.values()]
+        if not (are_plain and all(are_plain)):
             return None
     elif not hasattr(X, "tocsr") and getattr(getattr(X, "dtype", None), "kind", "O") not in "iuf":
         return None
@@ -130,6 +137,16 @@ def fit_table(estimator: Any, X: Any, y: Any, *, supervised: bool) -> Informatio
         identifiers="text" if is_frame(X) else "none",
     )
     return (DecisionTable if supervised else InformationSystem).from_parts(Parts.of(roles))
+
+
+def weights_within(table: InformationSystem, X: Any, sample_weight: Any) -> Array | None:
+    """Return the weights of the rows of `X` that the table holds. One with no class is left out."""
+    if sample_weight is None:
+        return None
+    weights = checked_weights(
+        sample_weight, len(X) if hasattr(X, "__len__") else len(np.asarray(X))
+    )
+    return weights[table.universe.rows_at(np.arange(len(table)))]
 
 
 def check_given(estimator: Any, y: Any) -> None:

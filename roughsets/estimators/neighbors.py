@@ -21,6 +21,7 @@ class FuzzyRoughClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  #
 
     Similarity is the mean over the features of 1 − |x − y| / range, or of equality for symbols.
     Predicting costs two steps for each new row, known row, feature and class, and memory is linear.
+    Unlike our other estimators it keeps the rows that it was fitted on, and so does its pickle.
 
     The original method [1]_ takes a strict minimum and maximum over one set of neighbours. Here
     each approximation is a mean with linearly falling (OWA) weights over its own `neighbors`: the

@@ -23,15 +23,14 @@ from roughsets.estimators.inputs import (
     fits_an_array,
     is_frame,
     named,
+    weights_within,
 )
 from roughsets.generalized import Model
 from roughsets.measures import Measure, uncertainty
 from roughsets.reducts import AnyKind, Attributes, find_reduct
-from roughsets.schema import checked_weights, measurement_or_classes
+from roughsets.schema import measurement_or_classes
 from roughsets.selection import HowMany, Question, select_from_array, select_from_table
-from roughsets.tables import DecisionTable, decision_table
-
-_MOST_REPEATED_CELLS = 10**9
+from roughsets.tables import DecisionTable, decision_table, with_copies
 
 
 class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
@@ -110,8 +109,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Select features for `y`.
 
-        Of `sample_weight` only the ratios count. For a reduct, the weights must be whole numbers,
-        and each row is repeated so many times.
+        Of `sample_weight` only the ratios count. A reduct takes a weight as so many copies.
         """
         check_given(self, y)
         self.selection_: Attributes
@@ -126,7 +124,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             raise RoughSetsError("kind= and by= describe a classical reduct: give no model.")
         table = decision_table(fit_table(self, X, y, supervised=True), "ReductSelector")
         if sample_weight is not None:
-            table = _repeated(table, checked_weights(sample_weight, len(np.asarray(y))))
+            table = with_copies(table, weights_within(table, X, sample_weight))
         limits = self._limits(X, table.set_aside)
         if self.model is None:
             self._fit_reduct(table, limits)
@@ -173,15 +171,11 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.gamma_ = math.nan
         if isinstance(selection.table, DecisionTable):
             self.gamma_ = uncertainty(selection.table, selection).gamma
-        self.scores_, self.ranking_ = selection.scores_and_ranks()
-        if table is not None and table.set_aside:  # identifiers come last
-            is_offered = np.isin(feature_names(self), table.conditions)
-            places = np.argsort(np.argsort(~is_offered, kind="stable"))
-            n_aside = len(table.set_aside)
-            self.scores_ = np.append(self.scores_, [self.scores_.min(initial=0)] * n_aside)[places]
-            self.ranking_ = np.append(self.ranking_, len(self.ranking_) + 1 + np.arange(n_aside))[
-                places
-            ]
+        names, scores = feature_names(self), selection.scores
+        lowest = min([0, *scores.values()])  # for the identifiers, which come last
+        self.scores_ = np.array([scores.get(name, lowest) for name in names])
+        ranks = {name: rank for rank, name in enumerate(dict.fromkeys([*scores, *names]), 1)}
+        self.ranking_ = np.array([ranks[name] for name in names])
 
     def _fit_reduct(self, table: DecisionTable, limits: dict[str, Any]) -> None:
         cut = self._cut(table)
@@ -231,15 +225,3 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.sparse = not self._finds_a_reduct and self.symbolic is None
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
-
-
-def _repeated(table: DecisionTable, weights: Array) -> DecisionTable:
-    """Return the table with each row of the input so many times."""
-    everyone = np.arange(len(table))
-    weights = weights[table.universe.rows_at(everyone)]
-    if np.any(weights % 1) or weights.sum() * len(table.conditions) > _MOST_REPEATED_CELLS:
-        raise RoughSetsError(
-            "A reduct repeats each row by its sample_weight, so the weights must be whole numbers,"
-            f" and make at most {_MOST_REPEATED_CELLS:,} cells. The default selector takes any."
-        )
-    return table.from_parts(table.parts.take(np.repeat(everyone, weights.astype(np.int64))))

@@ -151,7 +151,7 @@ def significance(
 
 def _recipe(table: DecisionTable, attributes: Names | None) -> Recipe:
     """Return the steps that led to these attributes, if any of them looked at the decisions."""
-    if isinstance(attributes, Attributes):
+    if isinstance(attributes, Attributes) and attributes.table is not None:
         origin = attributes.table  # which has them all, where `table` may have dropped some
         if len(origin) == len(table) and share_decisions(origin, table):
             return origin.recipe.then(attributes.step)

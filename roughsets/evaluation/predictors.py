@@ -11,7 +11,8 @@ from roughsets._clock import deadline_after, now
 from roughsets._compiled import Array
 from roughsets.evaluation.rules import held_out_answers
 from roughsets.evaluation.scoring import Answers, is_measurable
-from roughsets.rules import RuleSet, induce_rules
+from roughsets.induction import induce_rules
+from roughsets.rules import RuleSet
 from roughsets.selection import Selection, select_attributes
 from roughsets.tables import DecisionTable, Folds
 

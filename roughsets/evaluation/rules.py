@@ -17,7 +17,8 @@ from roughsets.evaluation.scoring import (
     is_measurable,
     standard_error,
 )
-from roughsets.rules import RuleSet, induce_rules, new_rows_of, to_predict
+from roughsets.induction import induce_rules, to_predict
+from roughsets.rules import RuleSet, new_rows_of, winners
 from roughsets.schema import checked_weights
 from roughsets.tables import DecisionTable, Folds, decision_table
 
@@ -126,6 +127,6 @@ def held_out_answers(
             rows = new_rows_of(unseen, rules.schema, rules.attributes)
             chances = rules.predict_proba(rows) if with_chances else None
             advance(1)
-            return Answers(unseen.class_blocks.keys, rules.winners(rows)[0], chances)
+            return Answers(unseen.class_blocks.keys, winners(rules, rows), chances)
 
         return folds.each(attempt)

@@ -14,7 +14,8 @@ from roughsets.generalized.base import Model
 from roughsets.generalized.dependency import Dependency
 from roughsets.generalized.granules import GranuleDependency, Granules, approximation
 from roughsets.generalized.space import points
-from roughsets.rules import RuleSet, Union, domlem_rules
+from roughsets.induction import Union, domlem_rules
+from roughsets.rules import RuleSet
 from roughsets.schema import Names, as_list
 from roughsets.tables import (
     Approximation,
@@ -160,7 +161,9 @@ class Dominance(Model):
             members = classes <= code
             unions.append(Union(code, False, members, ~for_lower_codes.meets(~members)))
         rising = [sign * self._direction(table, name) for name in table.names(positions)]
-        rules = domlem_rules(table, positions, rising, unions, max_length, min_support)
         limits: dict[str, Any] = {"max_length": max_length, "min_support": min_support}
         names = None if attributes is None else table.names(positions)
-        return rules.calibrated_by(partial(self.induce_rules, attributes=names, **limits))
+        again = partial(self.induce_rules, attributes=names, **limits)
+        return domlem_rules(
+            table, positions, rising, unions, max_length, min_support, induce_again=again
+        )

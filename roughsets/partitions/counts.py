@@ -31,6 +31,16 @@ class SortedCounts(NamedTuple):
         starts, present, labels, counts = count_runs(cells, shift, len(values))
         return cls(values[present], starts, labels, counts, classes.bound)
 
+    @classmethod
+    def weighing(cls, codes: Array, values: Array, classes: Blocks, weights: Array) -> Self:
+        """Do the same with sums of weights in place of the counts."""
+        rows = np.flatnonzero((codes < len(values)) & (weights > 0))
+        keys = codes[rows].astype(np.int64) * classes.bound + classes.keys[rows]
+        cells, places = np.unique(keys, return_inverse=True)
+        present, starts = np.unique(cells // classes.bound, return_index=True)
+        labels, sums = (cells % classes.bound).astype(np.uint32), np.bincount(places, weights[rows])
+        return cls(values[present], np.append(starts, len(cells)), labels, sums, classes.bound)
+
     @property
     def cells(self) -> tuple[Array, Array, Array, int]:
         """All but the values, as kernels take them."""

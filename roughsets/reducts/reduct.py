@@ -39,7 +39,10 @@ def steps_of(
 
 @dataclass(frozen=True, repr=False)
 class Attributes(Sequence[str]):
-    """Attributes that were selected from `table`, as a sequence of their names."""
+    """Attributes that were selected from `table`, as a sequence of their names.
+
+    A pickle keeps `steps`, but no rows: `table` is then None.
+    """
 
     attributes: tuple[str, ...]
     table: InformationSystem = field(compare=False)
@@ -49,6 +52,15 @@ class Attributes(Sequence[str]):
     measuring: Callable[[Any, Sequence[str]], Steps] = field(
         default=steps_of, compare=False, kw_only=True
     )
+
+    @cached_property
+    def _derivation(self) -> tuple[tuple[str, ...], tuple[Step, ...]]:
+        """The attributes of the table's origin, and the steps that led from there to the table."""
+        return self.table.recipe.origin.conditions, self.table.recipe.steps
+
+    def __getstate__(self) -> dict[str, Any]:
+        kept = {"steps": self.steps, "_derivation": self._derivation}
+        return vars(self) | kept | {"table": None, "measuring": steps_of}
 
     def apply(self, table: InformationSystem) -> InformationSystem:
         """Return the table with only these attributes."""
@@ -121,6 +133,9 @@ class ScannedReduct(Reduct):
     def steps(self) -> Steps:
         """The measures of the whole table as each attribute joins, at one query for each."""
         return self.measuring(self.whole_table, self.attributes)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"whole_table": None}
 
     def to_dict(self) -> dict[str, Any]:
         """Return the names, the kind, the steps and the scans."""

@@ -10,6 +10,7 @@ import roughsets as rs
 from roughsets._progress import progress
 from roughsets.errors import counted
 from roughsets.evaluation import Predictors, find_predictors
+from roughsets.induction import rules_to_show
 from roughsets.reducts import kind_after_cutting
 from roughsets.reports.budget import (
     ENOUGH_OF_A_CLASS,
@@ -95,7 +96,7 @@ def _predict(result: Analysis) -> None:
     budget = result.budget
     if len(result.table) < FEWEST_ROWS:
         result.absent["predictors"] = "The table has too few rows to test what predicts new ones."
-        result.rules = rs.induce_rules(result.table, "concise")
+        result.rules = rules_to_show(result.table, rs.induce_rules(result.table, "concise"))
         return
     most = min(affordable_rows(result.table), len(result.table))
     sizes = {most, max(most // 5, FEWEST_ROWS)}
@@ -106,7 +107,7 @@ def _predict(result: Analysis) -> None:
         table = budget.sample(result.table, "predictors", "The answer and rules come from", size)
         with suppress(rs.TimeLimitError):
             result.predictors = find_predictors(table, budget.share(0.7))
-            result.rules = result.predictors.rules
+            result.rules = rules_to_show(table, result.predictors.rules)
             return
     for section in "predictors", "rules":
         budget.cut_short[section] = ["Finding the columns and rules that predict ran out of time."]

@@ -3,6 +3,8 @@
 import numpy as np
 
 from roughsets._clock import deadline_after, now
+from roughsets._random import random_stream
+from roughsets.learning import ROWS_A_CLASS
 from roughsets.tables import DecisionTable
 
 _MOST_ROWS = 10_000
@@ -35,7 +37,7 @@ class Budget:
         """Return a seeded sample of a table of over `size` rows, and say so."""
         if len(table) <= size:
             return table
-        lots = np.random.default_rng(0).permutation(len(table))
+        lots = random_stream().permutation(len(table))
         is_drawn = lots < size
         for decision in table.classes if of_each_class else ():
             members = table.concept(decision).mask
@@ -47,7 +49,7 @@ class Budget:
 def affordable_rows(table: DecisionTable) -> int:
     """Return the rows for work that is done many times over."""
     most = min(_MOST_CELLS // (len(table.conditions) or 1), _MOST_SCORES // len(table.classes))
-    return int(np.clip(most, _FEWEST_ROWS, _MOST_ROWS))
+    return max(int(np.clip(most, _FEWEST_ROWS, _MOST_ROWS)), ROWS_A_CLASS * len(table.classes))
 
 
 def rows_for_rare_classes(table: DecisionTable) -> int:

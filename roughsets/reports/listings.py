@@ -24,11 +24,11 @@ class RuleRow(NamedTuple):
 
 def rule_grid(rules: RuleSet) -> Grid:
     """Return the rules, with their conditions first."""
-    headings = ["if", f"then {rules.decision}", "weight", "objects", "confidence", "at least"]
-    rows = (
-        (r.premise, str(r.decision), r.weight, r.objects, r.confidence, r.least_confidence)
-        for r in rules
-    )
+    figures = ["objects", "confidence", "least_confidence"]
+    if rules.base:
+        figures.insert(0, "weight")
+    headings = ["if", f"then {rules.decision}", *figures[:-1], "at least"]
+    rows = ((r.premise, str(r.decision), *(getattr(r, name) for name in figures)) for r in rules)
     return Grid(headings, rows, digits=3)
 
 

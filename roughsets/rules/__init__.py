@@ -1,26 +1,34 @@
-"""Decision rules: inducing them, judging them and predicting with them."""
+"""Decision rules: judging them, predicting with them, and saving them."""
 
-from roughsets.rules.conditions import Bound, Interval, described
-from roughsets.rules.domlem import Union, domlem_rules
+from roughsets.rules.conditions import (
+    Bound,
+    Interval,
+    condition_on,
+    described,
+    flag_codes,
+    has_order,
+)
 from roughsets.rules.explanation import Explanation
-from roughsets.rules.methods import induce_rules, to_predict
 from roughsets.rules.new_rows import NewRows, new_rows_of, share_right
-from roughsets.rules.rule import Rule
-from roughsets.rules.rule_set import PAGE, RuleSet
+from roughsets.rules.rule import Rule, strongest
+from roughsets.rules.rule_set import PAGE, RuleSet, winners
+from roughsets.rules.scores import Baseline
 
 __all__ = [
     "PAGE",
+    "Baseline",
     "Bound",
     "Explanation",
     "Interval",
     "NewRows",
     "Rule",
     "RuleSet",
-    "Union",
+    "condition_on",
     "described",
-    "domlem_rules",
-    "induce_rules",
+    "flag_codes",
+    "has_order",
     "new_rows_of",
     "share_right",
-    "to_predict",
+    "strongest",
+    "winners",
 ]

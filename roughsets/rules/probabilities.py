@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.rules.likelihood import minimize
+from roughsets.learning import minimize
 from roughsets.rules.new_rows import new_rows_of
-from roughsets.rules.voting import PARTIAL, POINTS, count_votes
+from roughsets.rules.voting import PARTIAL, count_votes
 from roughsets.tables import DecisionTable, Folds
 
 _FOLDS = 5
@@ -19,19 +19,6 @@ _ENOUGH_ROWS = 2000
 _MOST_CELLS = 2_000_000
 #: The slopes that are assumed until held-out rows show others.
 _EXPECTED = 0.5, 0.25, 1.0
-
-
-class Baseline(NamedTuple):
-    """For weighted rules: each class's score where no rule holds, and the share of noise."""
-
-    scores: tuple[float, ...]
-    noise: float
-
-    @property
-    def points(self) -> Array:
-        """The scores in the whole numbers in which rules vote."""
-        points: Array = np.round(np.array(self.scores) * POINTS).astype(np.int64)
-        return points
 
 
 class Calibration(NamedTuple):
@@ -87,6 +74,9 @@ class LazyCalibration:
             return None
         return _calibrate(self.table, self.induce)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {"value": self.value}  # and no rows
+
 
 def _calibrate(table: DecisionTable, induce: Callable[[DecisionTable], Any]) -> Calibration:
     """Fit the slopes to the votes that held-out rows get from rules of the other rows.
@@ -111,15 +101,21 @@ def _calibrate(table: DecisionTable, induce: Callable[[DecisionTable], Any]) -> 
     features = np.concatenate(by_fold)
     observed = features[np.arange(len(features)), np.concatenate(truths)].sum(axis=0)
 
-    def misfit(slopes: Array) -> tuple[float, Array, Array]:
+    def loss_at(slopes: Array) -> tuple[float, Array]:
         scores = features @ slopes
         totals = np.logaddexp.reduce(scores, axis=1)
-        shares = np.exp(scores - totals[:, None])
+        away = slopes - _EXPECTED
+        return totals.sum() - observed @ slopes + away @ away / 2, np.exp(scores - totals[:, None])
+
+    def descent_at(slopes: Array, shares: Array) -> Array:
+        descent: Array = observed - np.einsum("rc,rcf->f", shares, features) - (slopes - _EXPECTED)
+        return descent
+
+    def inverse_hessian_at(shares: Array) -> Array:
         means = np.einsum("rc,rcf->rf", shares, features)
         spread = np.einsum("rc,rcf,rcg->fg", shares, features, features) - means.T @ means
-        away = slopes - _EXPECTED
-        loss = totals.sum() - observed @ slopes + away @ away / 2
-        return loss, means.sum(axis=0) - observed + away, spread + np.eye(len(slopes))
+        return np.linalg.inv(spread + np.eye(len(_EXPECTED)))
 
-    full, partial, prior = minimize(misfit, np.array(_EXPECTED))[1].tolist()
+    slopes, _, _ = minimize(loss_at, descent_at, inverse_hessian_at, np.array(_EXPECTED))
+    full, partial, prior = slopes.tolist()
     return Calibration(full, partial, prior, noise)

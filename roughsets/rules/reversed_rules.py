@@ -6,7 +6,7 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.associations import Reversals, find_reversals, stratified
-from roughsets.rules.rule import Rule
+from roughsets.rules.rule import Rule, flag_right, record_of
 from roughsets.schema import Column, Domain, object_array
 from roughsets.tables import DecisionTable
 
@@ -23,8 +23,8 @@ def reversals_of(rules: Iterable[Rule], table: DecisionTable) -> Reversals:
     for rule in rules:
         if rule.f10 and rule.f11:
             exposure = either(rule.premise, rule.covered.mask, "unmet", "met")
-            decision = rule.record()["decision"]
-            outcome = either(table.decision, rule.is_right(table), "", decision)
+            decision = record_of(rule)["decision"]
+            outcome = either(table.decision, flag_right(rule, table), "", decision)
             others = (column for column in strata if column.name not in rule.conditions)
             found += list(find_reversals(exposure, outcome, [1], others, weights))
     return Reversals(found)

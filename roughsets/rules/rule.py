@@ -22,18 +22,29 @@ class Rule(Association):
     """If all `conditions` hold, then `decision`. It has every measure of `association`.
 
     `conditions` maps an attribute to its value (None for a missing one), or to a frozenset of
-    values, an `Interval` or a `Bound`. `f11` counts the objects that the rule gets right, and `f10`
-    those that it gets wrong.
+    values, an `Interval` or a `Bound`. `objects` counts the objects that the rule gets right. So
+    does `f11`, and `f10` those that it gets wrong, but these go by any sample weights.
     """
 
     conditions: dict[str, Any] = field(hash=False)
     decision: Any
     #: The decision's name.
     outcome: str
-    #: The objects on which the counts were taken. A saved rule has none.
-    rows: NewRows | None = field(default=None, compare=False)
+    #: The number of objects that meet the conditions and have the decision; by default `f11`.
+    objects: int = -1
     #: What a concise rule adds to its class's score, in log-odds. Other rules vote by `objects`.
     weight: float | None = None
+    #: What each condition of a concise rule counts for where its cell is unknown.
+    shares: dict[str, float] = field(default_factory=dict, hash=False)
+    #: The objects on which the counts were taken. A saved or a pickled rule has none.
+    _rows: NewRows | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.objects < 0:
+            object.__setattr__(self, "objects", self.f11)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_rows": None}
 
     @property
     def premise(self) -> str:
@@ -64,11 +75,6 @@ class Rule(Association):
         return max(float(self.f11 + z_squared / 2 - spread) / (covered + z_squared), 0.0)
 
     @property
-    def objects(self) -> int:
-        """The number of objects that meet the conditions and have the decision."""
-        return int(self.f11)
-
-    @property
     def classes(self) -> tuple[Any, ...]:
         """The decision classes for which the rule is right."""
         return self.decision.members if isinstance(self.decision, Bound) else (self.decision,)
@@ -76,37 +82,9 @@ class Rule(Association):
     @property
     def covered(self) -> ObjectSet:
         """The objects that meet the conditions. Costs one pass for each condition."""
-        if self.rows is None:
-            raise RoughSetsError("Saved rules hold no table. Use rules.measured_on(table) first.")
-        return ObjectSet.where(self.rows.universe, self.failures(self.rows).sum(axis=0) == 0)
-
-    def failures(self, rows: NewRows) -> Array:
-        """Flag, for each condition, the objects that fail it."""
-        fails = np.empty((self.length, rows.universe.size), np.bool_)
-        for flags, (name, condition) in zip(fails, self.conditions.items(), strict=True):
-            column = rows.columns[name]
-            flags[:] = ~flag_codes(column.codes, codes_meeting(condition, column.domain))
-        return fails
-
-    def is_right(self, table: DecisionTable) -> Array:
-        """Flag the objects that have the rule's decision."""
-        column = table.decision_column
-        codes = [code for code in map(column.domain.code_of, self.classes) if code is not None]
-        return np.isin(column.codes, codes)
-
-    def record(self) -> dict[str, Any]:
-        """Return the rule in words, with its counts and measures."""
-        is_union = isinstance(self.decision, Bound)
-        return {
-            "premise": self.premise,
-            "decision": described("", self.decision).strip() if is_union else self.decision,
-            "length": self.length,
-            "objects": self.objects,
-            **self.values(),
-            "least_confidence": self.least_confidence,
-            **({} if self.weight is None else {"weight": self.weight}),
-            "below_base_rate": self.below_base_rate,
-        }
+        if self._rows is None:
+            raise no_table()
+        return ObjectSet.where(self._rows.universe, failures(self, self._rows).sum(axis=0) == 0)
 
     @property
     def text(self) -> str:
@@ -116,6 +94,44 @@ class Rule(Association):
 
     def _sections(self) -> Iterator[Section]:
         yield self.text
+
+
+def no_table() -> RoughSetsError:
+    """Return the error for what needs the rows on which rules were counted."""
+    return RoughSetsError(
+        "Saved or pickled rules hold no table. Use rules.measured_on(table) first."
+    )
+
+
+def failures(rule: Rule, rows: NewRows) -> Array:
+    """Flag, for each condition, the objects that fail it."""
+    fails = np.empty((rule.length, rows.universe.size), np.bool_)
+    for flags, (name, condition) in zip(fails, rule.conditions.items(), strict=True):
+        column = rows.columns[name]
+        flags[:] = ~flag_codes(column.codes, codes_meeting(condition, column.domain))
+    return fails
+
+
+def flag_right(rule: Rule, table: DecisionTable) -> Array:
+    """Flag the objects that have a rule's decision."""
+    column = table.decision_column
+    codes = [code for code in map(column.domain.code_of, rule.classes) if code is not None]
+    return np.isin(column.codes, codes)
+
+
+def record_of(rule: Rule) -> dict[str, Any]:
+    """Return a rule in words, with its counts and measures."""
+    is_union = isinstance(rule.decision, Bound)
+    return {
+        "premise": rule.premise,
+        "decision": described("", rule.decision).strip() if is_union else rule.decision,
+        "length": rule.length,
+        "objects": rule.objects,
+        **rule.values(),
+        "least_confidence": rule.least_confidence,
+        **({} if rule.weight is None else {"weight": rule.weight}),
+        "below_base_rate": rule.below_base_rate,
+    }
 
 
 def strongest(rules: Sequence[Rule], count: int) -> list[Rule]:

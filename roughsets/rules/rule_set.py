@@ -1,6 +1,5 @@
 """A set of rules, as users get it."""
 
-import copy
 import math
 import numbers
 import os
@@ -17,14 +16,15 @@ from roughsets._files import load_json, replacing, save_json
 from roughsets.associations import MEASURES, Reversals
 from roughsets.errors import RoughSetsError, check_choice, check_count, unknown
 from roughsets.rules import saving
-from roughsets.rules.explanation import Explanation, explanations, listed_scores
+from roughsets.rules.explanation import Explanation, explain_scores, explain_votes, listed_scores
 from roughsets.rules.new_rows import NewRows, new_rows_of
-from roughsets.rules.probabilities import Baseline, LazyCalibration, chances
+from roughsets.rules.probabilities import LazyCalibration, chances
 from roughsets.rules.reversed_rules import reversals_of
-from roughsets.rules.rule import Rule, strongest
+from roughsets.rules.rule import Rule, failures, flag_right, no_table, record_of, strongest
+from roughsets.rules.scores import POINTS, Baseline, score_rows
 from roughsets.rules.spreadsheet import as_csv
 from roughsets.rules.sql import SqlVotes
-from roughsets.rules.voting import POINTS, count_votes
+from roughsets.rules.voting import count_votes
 from roughsets.schema import Schema, list_of, object_array
 from roughsets.tables import DecisionTable, decision_table
 
@@ -58,7 +58,11 @@ class RuleSet(Rows[Rule]):
         notes: Iterable[str] = (),
         table: DecisionTable | None = None,
         baseline: Baseline | None = None,
+        induce_again: Callable[[DecisionTable], "RuleSet"] | None = None,
     ) -> None:
+        if table is not None:
+            rows = new_rows_of(table, schema, [name for name in schema if name != decision])
+            rules = (replace(rule, _rows=rows) for rule in rules)
         super().__init__(rules)
         #: What the decision and the rules' attributes mean. New rows are read by it.
         self.schema = schema
@@ -68,12 +72,11 @@ class RuleSet(Rows[Rule]):
         self.notes = tuple(notes)
         self.table = table
         self._baseline = baseline
-        self._calibration = LazyCalibration()
+        self._calibration = LazyCalibration(table, induce_again)
 
-    def calibrated_by(self, induce: Callable[[DecisionTable], "RuleSet"]) -> Self:
-        """Say how to find such rules on other rows. For the package's own layers."""
-        self._calibration = LazyCalibration(self.table, induce)
-        return self
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the rows out, so that a pickle can go to someone who may not see them."""
+        return vars(self) | {"table": None}
 
     @property
     def base(self) -> dict[Any, float] | None:
@@ -104,8 +107,8 @@ class RuleSet(Rows[Rule]):
         return tuple(self.class_sizes)
 
     def _with(self, rules: Iterable[Rule]) -> Self:
-        other = copy.copy(self)
-        other._items = tuple(rules)
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), _items=tuple(rules))
         return other
 
     def _check_key(self, name: str) -> None:
@@ -151,10 +154,10 @@ class RuleSet(Rows[Rule]):
         rows = self._new_rows(table)
         rules = []
         for rule in self:
-            covered = replace(rule, rows=rows).covered.mask
-            right = rule.is_right(table)
-            f00, f01, f10, f11 = np.bincount(2 * covered + right, minlength=4).tolist()
-            rules.append(replace(rule, f11=f11, f10=f10, f01=f01, f00=f00, rows=rows))
+            covered = ~failures(rule, rows).any(axis=0)
+            cells = np.bincount(2 * covered + flag_right(rule, table), minlength=4).tolist()
+            counts = dict(zip(["f00", "f01", "f10", "f11"], cells, strict=True))
+            rules.append(replace(rule, **counts, objects=counts["f11"], _rows=rows))
         measured = self._with(rules)
         measured.notes = rows.notes
         measured.table = table
@@ -167,7 +170,7 @@ class RuleSet(Rows[Rule]):
         exception cannot be reversed. Costs one pass for each other rule and each attribute.
         """
         if self.table is None:
-            raise RoughSetsError("Saved rules hold no table. Use rules.measured_on(table) first.")
+            raise no_table()
         return reversals_of(self, self.table)
 
     def predict_proba(self, data: Any) -> Array:
@@ -178,36 +181,36 @@ class RuleSet(Rows[Rule]):
         Where none holds, rules that fail on up to three conditions, and not on all, vote at a
         sixteenth for each. The first call calibrates those votes, by up to five more inductions.
 
-        An unseen value meets no condition. `data` is a table, a frame, a dict of columns or a
-        file's path, matched by name; or an array, matched by place. Its cells are read by
-        `schema`. Costs a few steps for each row and condition, on all cores.
+        To a concise rule an unseen symbol is no evidence either way, nor is a gap unless gaps were
+        learned from. Under other rules both meet no condition, but a gap meets "is missing".
+        `data` is a table, a frame, a dict of columns or a file's path, matched by name; or an
+        array, matched by place. Its cells are read by `schema`. Costs a few steps for each row and
+        condition.
         """
-        baseline, calibration = self._baseline, self._calibration.value
+        rows, baseline, calibration = self._new_rows(data), self._baseline, self._calibration.value
         sizes = list(self.class_sizes.values())
+        if baseline:
 
-        def probabilities(votes: Array, unmatched: Array) -> Array:
-            winners = self._winner(votes, unmatched)
-            if baseline:
-                return chances((votes + baseline.points) / POINTS, winners, baseline.noise)
+            def by_points(points: Array, factors: Array) -> Array:
+                scores = points * (factors[:, None] / POINTS)
+                return chances(scores, self._leaders(points), baseline.noise)
+
+            return score_rows(self, self.classes, baseline, rows, by_points)
+
+        def by_votes(votes: Array, unmatched: Array) -> Array:
             if calibration:
                 scores = calibration.scores(votes, unmatched, sizes)
-                return chances(scores, winners, calibration.noise)
-            shares: Array = votes + np.array(sizes) / sum(sizes)  # a file of version 1
+                return chances(scores, self._leaders(votes), calibration.noise)
+            shares: Array = votes + np.array(sizes) / sum(sizes)
             shares /= shares.sum(axis=1, keepdims=True)
             return shares
 
-        return count_votes(self, self.classes, self._new_rows(data), probabilities)[0]
+        return count_votes(self, self.classes, rows, by_votes)[0]
 
-    def _winner(self, votes: Array, unmatched: Array) -> Array:
+    def _leaders(self, votes: Array, _: object = None) -> Array:
         by_size = np.argsort([-size for size in self.class_sizes.values()], kind="stable")
-        if self._baseline:
-            votes = votes + self._baseline.points
         places: Array = by_size[votes[:, by_size].argmax(axis=1)]
         return places
-
-    def winners(self, rows: NewRows) -> tuple[Array, Array]:
-        """Return the place of each row's class, and flags for rows that no rule matches in full."""
-        return count_votes(self, self.classes, rows, self._winner)
 
     def _classes_at(self, places: Array) -> Array:
         is_numeric = set(map(type, self.classes)) in ({int}, {float}, {bool})
@@ -217,25 +220,17 @@ class RuleSet(Rows[Rule]):
 
     def predict(self, data: Any) -> Array:
         """Return each row's class by its score or its votes. Ties go to the larger class."""
-        places, _ = self.winners(self._new_rows(data))
-        return self._classes_at(places)
+        return self._classes_at(winners(self, self._new_rows(data)))
 
     def explain(self, data: Any) -> list[Explanation]:
         """Return for each row its class and the rules that voted, the weightiest first."""
         rows = self._new_rows(data)
-        places, unmatched = self.winners(rows)
-        voters = self.sort("weight") if self._baseline else self.filter(objects=1).sort("objects")
-        found = list(explanations(voters, rows, self._classes_at(places), unmatched))
-        if (base := self.base) is None:
-            return found
-
-        def scores(rules: Iterable[Rule]) -> dict[Any, float]:
-            sums = dict(base)
-            for rule in rules:
-                sums[rule.decision] = round(sums[rule.decision] + (rule.weight or 0), 2)
-            return sums
-
-        return [replace(each, scores=scores(each.rules)) for each in found]
+        if self._baseline:
+            voters, decisions = self.sort("weight"), self.predict(rows)
+            return list(explain_scores(voters, self.classes, self._baseline, rows, decisions))
+        places, unmatched = count_votes(self, self.classes, rows, self._leaders)
+        voters = self.filter(objects=1).sort("objects")
+        return list(explain_votes(voters, rows, self._classes_at(places), unmatched))
 
     def to_sql(self, table: str | None = None, *, probability_of: Any = None) -> str:
         """Return one expression that predicts as `predict` does, on the columns of `table`.
@@ -257,7 +252,7 @@ class RuleSet(Rows[Rule]):
 
     def _record(self, item: Rule) -> dict[str, Any]:
         flag = "  (below the base rate)" if item.below_base_rate else ""
-        return {**item.record(), "rule": item.text + flag}
+        return {**record_of(item), "rule": item.text + flag}
 
     def grid(self, most: int | None = None) -> Grid:
         """Return `most` rules (default: all) to be shown. Rules by class keep each one's best."""
@@ -315,6 +310,7 @@ class RuleSet(Rows[Rule]):
         """Read what `save` wrote."""
 
         def build(saved: dict[str, Any]) -> "RuleSet":
+            saved = saving.migrated(saved)
             method, notes = str(saved["method"]), list_of(saved["notes"], str)
             parts, baseline = saving.from_json(saved), saving.baseline_from_json(saved)
             rules = cls(*parts, method, notes, baseline=baseline)
@@ -331,3 +327,10 @@ class RuleSet(Rows[Rule]):
 
     def __hash__(self) -> int:
         return hash(tuple(self))
+
+
+def winners(rules: RuleSet, rows: NewRows) -> Array:
+    """Return the place of each row's class among the rules' classes."""
+    if rules._baseline:
+        return score_rows(rules, rules.classes, rules._baseline, rows, rules._leaders)
+    return count_votes(rules, rules.classes, rows, rules._leaders)[0]

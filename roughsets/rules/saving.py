@@ -1,13 +1,16 @@
 """Rules as JSON. What a release has written, every later one must read."""
 
+import math
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from roughsets._display import jsonable
 from roughsets.errors import RoughSetsError
 from roughsets.rules.conditions import Bound, Interval, in_order
-from roughsets.rules.probabilities import Baseline, Calibration
+from roughsets.rules.probabilities import Calibration
 from roughsets.rules.rule import Rule
+from roughsets.rules.scores import Baseline
 from roughsets.schema import (
     Meaning,
     Notation,
@@ -19,7 +22,7 @@ from roughsets.schema import (
     value_from_json,
 )
 
-FORMAT, VERSION = "roughsets.rules", 2
+FORMAT, VERSION = "roughsets.rules", 3
 _MOST_SCORE = 1000
 
 
@@ -37,16 +40,30 @@ def to_json(
                 "conditions": {name: _written(each) for name, each in rule.conditions.items()},
                 "decision": _written(rule.decision),
                 "counts": [rule.f11, rule.f10, rule.f01, rule.f00],
-                **({} if rule.weight is None else {"weight": rule.weight}),
+                "objects": rule.objects,
+                **({} if rule.weight is None else {"weight": rule.weight, "shares": rule.shares}),
             }
             for rule in rules
         ],
     }
 
 
+def migrated(saved: dict[str, Any]) -> dict[str, Any]:
+    """Return what any version wrote as this one would have written it."""
+    if saved["version"] < 2:
+        saved["schema"] = schema_to_json(_schema_of_version_1(saved))
+    if saved["version"] < 3:  # with no shares, an unknown cell fails its condition, as it did
+        for rule in list_of(saved["rules"], dict):
+            objects, *_ = rule["counts"]
+            rule |= {"objects": objects, "shares": {}}
+        if "baseline" in saved:
+            expected(saved["baseline"], dict).update(known_gaps=[], doubt=0)
+    return saved
+
+
 def from_json(saved: dict[str, Any]) -> tuple[list[Rule], Schema, str, dict[Any, int]]:
     """Undo `to_json`, and raise where the parts do not fit."""
-    schema = schema_from_json(saved["schema"]) if saved["version"] > 1 else _of_version_1(saved)
+    schema = schema_from_json(saved["schema"])
     outcome = expected(saved["decision"], str)
     sizes = [_count(size) for _, size in saved["classes"]]
     class_sizes = dict(zip(schema[outcome].values, sizes, strict=True))
@@ -58,12 +75,17 @@ def from_json(saved: dict[str, Any]) -> tuple[list[Rule], Schema, str, dict[Any,
         if outcome in written:
             raise RoughSetsError(f"Rule {number} has a condition on the decision.")
         conditions = {name: _read(condition, schema[name]) for name, condition in written.items()}
-        f11, f10, f01, f00 = map(_count, each["counts"])
+        f11, f10, f01, f00 = map(_weighted_count, each["counts"])
         decision = _read(each["decision"], schema[outcome]._replace(kind="symbolic"))
         if decision is None or isinstance(decision, frozenset):
             raise RoughSetsError(f"Rule {number} has no decision.")
-        weight = _number(each["weight"], 0, _MOST_SCORE) if "baseline" in saved else None
-        rules.append(Rule(f11, f10, f01, f00, conditions, decision, outcome, weight=weight))
+        rule = Rule(f11, f10, f01, f00, conditions, decision, outcome, _count(each["objects"]))
+        if "baseline" in saved:
+            if isinstance(decision, Bound):
+                raise RoughSetsError(f"Rule {number} has a weight, but no single class.")
+            shares = {name: _number(s, 0, 1) for name, s in expected(each["shares"], dict).items()}
+            rule = replace(rule, weight=_number(each["weight"], 0, _MOST_SCORE), shares=shares)
+        rules.append(rule)
     return rules, schema, outcome, class_sizes
 
 
@@ -75,7 +97,12 @@ def baseline_from_json(saved: dict[str, Any]) -> Baseline | None:
     scores = tuple(_number(each, 0, _MOST_SCORE) for each in expected(written["scores"], list))
     if len(scores) != len(saved["classes"]):
         raise RoughSetsError("Its baseline does not have one score for each class.")
-    return Baseline(scores, _number(written["noise"], 0, 1))
+    return Baseline(
+        scores,
+        _number(written["noise"], 0, 1),
+        list_of(written["known_gaps"], str),
+        _number(written["doubt"], 0, _MOST_SCORE),
+    )
 
 
 def calibration_from_json(saved: dict[str, Any]) -> Calibration | None:
@@ -95,7 +122,7 @@ def _number(number: Any, least: float, most: float) -> float:
     return float(number)
 
 
-def _of_version_1(saved: dict[str, Any]) -> Schema:
+def _schema_of_version_1(saved: dict[str, Any]) -> Schema:
     """Make the schema by which version 1 predicted. It kept only the values of symbols.
 
     Over two numbers were a scale, on which a number beyond an end counted as that end, and one
@@ -123,6 +150,10 @@ def _count(count: Any) -> int:
     if not (isinstance(count, int) and 0 <= count < 2**32):
         raise RoughSetsError(f"{count!r} is no count of objects.")
     return count
+
+
+def _weighted_count(count: Any) -> float:
+    return _number(count, 0, math.inf) if isinstance(count, float) else _count(count)
 
 
 def _written(condition: Any) -> Any:

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 
 from roughsets._display import jsonable
 from roughsets.io import guarded
-from roughsets.rules.rule import Rule
+from roughsets.rules.rule import Rule, record_of
 
 
 def as_csv(rules: Iterable[Rule]) -> str:
     """Return a row for each rule, with every measure. No cell can run as a formula."""
     text = io.StringIO()
-    records = [rule.record() for rule in rules]
+    records = list(map(record_of, rules))
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(records[0] if records else ["premise", "decision"])
     for record in records:

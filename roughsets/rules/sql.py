@@ -1,14 +1,14 @@
-"""A rule set as SQL: one expression that votes as `voting` does, or gives a probability."""
+"""A rule set as SQL: one expression that gives the class that `predict` gives, or a probability."""
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import starmap
 from typing import Any
 
 from roughsets.rules.conditions import Bound, Interval, in_order
-from roughsets.rules.probabilities import Baseline, Calibration, log_shares
+from roughsets.rules.probabilities import Calibration, log_shares
 from roughsets.rules.rule import Rule
-from roughsets.rules.voting import PARTIAL, POINTS, Ballot, ballots
+from roughsets.rules.scores import NUDGE, POINTS, Baseline, points_of
+from roughsets.rules.voting import PARTIAL, Ballot, ballots
 from roughsets.schema import Schema, SqlColumn, free_name, sql_joined, sql_literal
 
 _MOST_IN_A_ROW = 50  # engines limit the length of a UNION
@@ -32,23 +32,47 @@ class SqlVotes:
         self._rules, self._schema, self._table = rules, schema, table
         self._sizes, self._baseline = class_sizes, baseline
         self._ranked = sorted(class_sizes, key=lambda decision: -class_sizes[decision])[::-1]
+        self._test = cache(lambda name, condition: _test(self._column(name), condition))
 
     def _aliases(self, *names: str) -> list[str]:
         """Return names that hide no column."""
         return [free_name(name, [each.lower() for each in self._schema]) for name in names]
 
-    def _sums(self, *, partial: bool) -> list[str]:
-        @cache
-        def test(name: str, condition: Any) -> str:
-            return _test(SqlColumn.of(name, self._schema[name], self._table), condition)
+    def _column(self, name: str) -> SqlColumn:
+        return SqlColumn.of(name, self._schema[name], self._table)
 
+    def _tests(self, rule: Rule) -> list[str]:
+        return [self._test(name, condition) for name, condition in rule.conditions.items()]
+
+    def _sums(self, *, partial: bool) -> list[str]:
         starts = self._baseline.points.tolist() if self._baseline else [0] * len(self._sizes)
         pairs = zip(self._sizes, starts, strict=True)
         terms = {decision: [f"CAST({start} AS BIGINT)"] for decision, start in pairs}
-        for ballot in ballots(self._rules, partial=partial):
-            tests = list(starmap(test, ballot.rule.conditions.items()))
-            terms[ballot.decision].append(_term(ballot, tests))
+        if self._baseline:
+            for rule in self._rules:
+                points = f"ROUND({points_of(rule)} * {self._degree(rule)} + {sql_literal(NUDGE)})"
+                terms[rule.decision].append(f"CAST({points} AS BIGINT)")
+        else:
+            for ballot in ballots(self._rules, partial=partial):
+                terms[ballot.decision].append(_term(ballot, self._tests(ballot.rule)))
         return [sql_joined("\n  + ", terms[decision]) for decision in self._ranked]
+
+    def _degree(self, rule: Rule) -> str:
+        """Return how far a row meets a weighted rule, as `degrees_of` does."""
+        factors = []
+        for name, test in zip(rule.conditions, self._tests(rule), strict=True):
+            unknown = self._unknown(name) if name in rule.shares else ""
+            case = f" WHEN {unknown} THEN {sql_literal(rule.shares[name])}" if unknown else ""
+            factors.append(f"CASE WHEN {test} THEN 1e0{case} ELSE 0e0 END")
+        return " * ".join(factors) or "1e0"
+
+    def _unknown(self, name: str) -> str:
+        column = self._column(name)
+        is_gap_known = self._baseline and name in self._baseline.known_gaps
+        tests = [] if is_gap_known else [column.is_missing()]
+        if column.meaning.kind == "symbolic":
+            tests.append(f"NOT {self._test(name, frozenset([*column.meaning.values, None]))}")
+        return " OR ".join(tests)
 
     def winner(self) -> str:
         """Return a CASE on the best score, whose last digit in base k names one of k classes."""
@@ -75,9 +99,18 @@ class SqlVotes:
         digit, odds = self._aliases("digit", "odds")
         if self._baseline:
             noise = self._baseline.noise
+            variances = [  # d (1 − d), with the degree d written once
+                f"{sql_literal(self._baseline.doubt * (rule.weight or 0) ** 2)}"
+                f" * (0.25e0 - POWER({self._degree(rule)} - 0.5e0, 2))"
+                for rule in self._rules
+                if rule.shares
+            ]
+            (points,) = self._aliases("points")
             sums = enumerate(self._sums(partial=False))
-            rows = _union(
-                [f"SELECT {n} AS {digit}, EXP({votes} / {POINTS}e0) AS {odds}" for n, votes in sums]
+            selects = [f"SELECT {n} AS {digit}, {total} AS {points}" for n, total in sums]
+            divisor = f"({POINTS}e0 * SQRT({sql_joined(' + ', ['1e0', *variances])}))"
+            rows = (
+                f"(SELECT {digit}, EXP({points} / {divisor}) AS {odds} FROM {_union(selects)}) AS o"
             )
         else:
             noise = calibration.noise if calibration else 0.0

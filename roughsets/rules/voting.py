@@ -1,9 +1,9 @@
-"""How rules vote. Weights are whole numbers, so that SQL can reach the very same decisions.
+"""How exact rules vote. Weights are whole numbers, so that SQL can reach the very same decisions.
 
 The scheme is that of LERS [1]_: rules that match in full vote, and failing those, rules that match
 in part. LERS weighs a rule by its objects times its length, and a partial match also by the share
 of its conditions that hold. We leave the length out, divide by 16 for each further condition that
-fails, and allow at most three to fail. A weighted rule votes with its weight, and only in full.
+fails, and allow at most three to fail.
 
 References
 ----------
@@ -16,18 +16,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from roughsets._compiled import Array, in_parallel
-from roughsets.rules import _kernels
+from roughsets._compiled import Array, in_parallel, kernel
 from roughsets.rules.conditions import Bound, codes_meeting, flag_codes
 from roughsets.rules.new_rows import NewRows
 from roughsets.rules.rule import Rule
 
 #: What a rule's objects count for, when a row fails one of its conditions, two or three.
 PARTIAL = (256, 16, 1)
-POINTS = 100  # votes for a weight of 1
 _UNION = 1024  # votes for each object, beside which one more only breaks ties
 _VOTES_AT_A_TIME = 2**18
 _FEWEST_ROWS = 256
+_CHUNK = 2048
 
 
 class Ballot(NamedTuple):
@@ -44,10 +43,6 @@ def ballots(rules: Iterable[Rule], *, partial: bool) -> Iterator[Ballot]:
     A rule for "at least c" votes for each class of the union, and a little more for c.
     """
     for rule in rules:
-        if rule.weight is not None:
-            if not partial:
-                yield Ballot(rule, rule.decision, (round(POINTS * rule.weight),))
-            continue
         for decision in rule.classes:
             weight = rule.objects
             if isinstance(rule.decision, Bound):
@@ -126,7 +121,34 @@ def _counter(
         if sets:
             codes = np.vstack([codes, *(flag_codes(codes[j], members) for j, members in sets)])
         votes = np.zeros((len(classes), codes.shape[1]), np.int64)
-        _kernels.add_votes(codes, conditions, starts, chosen, weights, votes)
+        _add_votes(codes, conditions, starts, chosen, weights, votes)
         return votes
 
     return count
+
+
+@kernel
+def _add_votes(
+    codes: Array, conditions: Array, starts: Array, classes: Array, weights: Array, votes: Array
+) -> None:
+    """Add to each row's `votes` each rule's weight for the number of conditions that it fails.
+
+    Rule r has ``conditions[starts[r]:starts[r + 1]]``, whose ranges are in the type of `codes`.
+    """
+    failed = np.empty(_CHUNK, np.uint16)
+    for first in range(0, codes.shape[1], _CHUNK):
+        size = min(_CHUNK, codes.shape[1] - first)
+        for rule in range(len(classes)):
+            for i in range(size):
+                failed[i] = 0
+            for place in range(starts[rule], starts[rule + 1]):
+                column = codes[conditions[place, 0], first:]
+                low = codes.dtype.type(conditions[place, 1])
+                high = codes.dtype.type(conditions[place, 2])
+                for i in range(size):  # with no branch, here and below, so that it vectorizes
+                    failed[i] += (column[i] < low) | (column[i] > high)
+            tally = votes[classes[rule], first:]
+            for count, weight in enumerate(weights[rule]):
+                if weight:
+                    for i in range(size):
+                        tally[i] += weight * (failed[i] == np.uint16(count))

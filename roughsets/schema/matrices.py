@@ -40,6 +40,10 @@ class Matrix(NamedTuple):
         """Return one column, as a view."""
         return Column(self.names[position], self.codes[position], self.domains[position])
 
+    def middle_codes(self) -> Array:
+        """Return for each column the code about which turning its sign would mirror the others."""
+        return np.array([(len(domain.values) - 1) / 2 for domain in self.domains])
+
     def columns(self) -> list[Column]:
         """Return every column, as views."""
         return list(map(Column, self.names, self.codes, self.domains))

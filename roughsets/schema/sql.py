@@ -3,6 +3,7 @@
 import datetime
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
@@ -59,11 +60,15 @@ class SqlColumn(NamedTuple):
             return self.is_missing()
         if self.meaning.quantity:
             return self.is_within(_counting_as(value, self.meaning))
-        return _has_text(self._compared, value, self.meaning)
+        return _has_text(self._compared, [value], self.meaning)
 
     def is_among(self, values: Sequence[Any]) -> str:
         """Test for any of the values."""
-        return sql_joined(" OR ", list(map(self.is_value, values)))
+        if self.meaning.quantity:
+            return sql_joined(" OR ", list(map(self.is_value, values)))
+        texts = [value for value in values if value is not None]
+        tests = [_has_text(self._compared, texts, self.meaning)] if texts else []
+        return sql_joined(" OR ", tests + [self.is_missing()] * (None in values))
 
 
 def sql_name(name: str) -> str:
@@ -107,19 +112,24 @@ def _comparison(column: str, sign: str, end: Any, meaning: Meaning) -> str:
     return f"REPLACE({text}, 'T', ' ') {sign} '{end if sign == '>=' else in_full}'"
 
 
-def _has_text(text: str, value: Any, meaning: Meaning) -> str:
-    """Match any spelling of a value, unless the table held two of them as different values."""
-    key = folded(value)
-    has_twin = sum(folded(each) == key for each in meaning.values) > 1
-    keeps_case = meaning.notation.keeps_case and isinstance(key, str)
-    if has_twin or keeps_case or case_matters(str(value)):
-        return f"{text} = {sql_literal(str(value))}"
-    spellings = [str(value).strip(), str(key)]
-    if re.fullmatch(r"\d{4}-\d\d-\d\d", str(key)):
-        spellings.append(f"{key} 00:00:00")
-    distinct = {each.lower(): each for each in reversed(spellings)}
-    listed = ", ".join(f"LOWER({sql_literal(each)})" for each in distinct.values())
-    return f"LOWER(TRIM({text})) IN ({listed})"
+def _has_text(text: str, values: Sequence[Any], meaning: Meaning) -> str:
+    """Match any spelling of the values, unless the table held two of them as different values."""
+    uses = Counter(map(folded, meaning.values))
+    exact = []
+    any_case: dict[str, str] = {}
+    for value in values:
+        key = folded(value)
+        keeps_case = meaning.notation.keeps_case and isinstance(key, str)
+        if uses[key] > 1 or keeps_case or case_matters(str(value)):
+            exact.append(sql_literal(str(value)))
+            continue
+        spellings = [str(value).strip(), str(key)]
+        if re.fullmatch(r"\d{4}-\d\d-\d\d", str(key)):
+            spellings.append(f"{key} 00:00:00")
+        any_case |= {each.lower(): f"LOWER({sql_literal(each)})" for each in reversed(spellings)}
+    lists = {text: exact, f"LOWER(TRIM({text}))": list(any_case.values())}
+    tests = [f"{compared} IN ({', '.join(texts)})" for compared, texts in lists.items() if texts]
+    return tests[0] if len(tests) == 1 else sql_joined(" OR ", tests)
 
 
 def sql_literal(value: Any) -> str:

@@ -8,63 +8,51 @@ References
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from roughsets._compiled import Array
 from roughsets._progress import progress
-from roughsets.selection.bins import Bins
-from roughsets.selection.interactions import (
-    MOST_ATTRIBUTES,
-    Interaction,
-    best_pair,
-    best_within_blocks,
-)
-from roughsets.selection.model import AdditiveModel, ModelTerm
-from roughsets.selection.offers import NEGLIGIBLE, Offers, are_worthy, offers_of
-from roughsets.selection.relevance import Relevance
-from roughsets.selection.shortlist import Shortlist
-from roughsets.selection.targets import Target
+from roughsets.learning import AdditiveModel, first_of_best
+from roughsets.selection.interactions import best_interaction
+from roughsets.selection.offers import NEGLIGIBLE, Offers, offers_of, strictness
+from roughsets.selection.relevance import Relevance, bar_for
+from roughsets.selection.terms import AttributeTerms, ModelTerm
 
-_SAMPLE_SIZES = 5_000, 25_000
-#: How often noise may stand out, and how often a false discovery may be confirmed.
-_LEVEL, _LEVEL_IF_RELEVANT = 0.01, 0.25
-
-
-def bar_for(n_tried: int, level: float = _LEVEL) -> float:
-    """Return the evidence that the best of so many reaches by chance at most at this `level`.
-
-    By chance a Bayes factor has the mean 1, so this is Markov's inequality.
-    """
-    return math.log(max(n_tried, 1) / level)
+#: So many attributes are weighed in full at each step, and fewer where they have more cells.
+FINALISTS, _FINALISTS_CELLS = 32, 100_000
 
 
 class ForwardSearch:
     """Chooses among the attributes that `may_join`, beside the `required` ones.
 
-    A tall table is searched on ever larger samples. A sample is left behind once nothing in it is
+    A tall table is searched in `stages` of ever more rows. A stage is left once nothing in it is
     beyond doubt, so strong attributes are found quickly and weak ones are still found.
     """
 
     def __init__(
-        self, bins: Bins, target: Target, required: Sequence[int], may_join: Array, n_tried: int
+        self,
+        terms: AttributeTerms,
+        stages: Iterable[int],
+        required: Sequence[int],
+        may_join: Array,
+        n_tried: int,
     ) -> None:
-        self._all_bins, self._whole_target = bins, target
-        self._required = list(required)
-        self._may_join = may_join & bins.varies
-        self._n_tried = n_tried
-        self._bar = bar_for(n_tried)
-        self._sample_sizes = [size for size in _SAMPLE_SIZES if 2 * size <= len(target)]
-        self._is_tall = bool(self._sample_sizes)
-        self._shortlist = Shortlist(len(bins))
+        self._whole, self._stages = terms, list(stages)
+        self._required, self._may_join = list(required), may_join & terms.bins.varies
+        self._n_tried, self._bar = n_tried, bar_for(n_tried)
+        #: Each attribute's evidence when it was last screened, and whether that was for its curves.
+        self._promise, self._is_smooth = np.zeros(len(may_join)), terms.bins.is_ordered.copy()
+        self._head_starts = np.zeros(len(may_join))
         self.chosen = list(required)
         #: The evidence with which each attribute joined.
         self.added: dict[int, float] = {}
-        #: Whether the search ended with a look at all pairs.
-        self.tried_pairs = False
-        self.model = AdditiveModel(*self._next_sample())
-        self.model.add([ModelTerm.plain(bins, j) for j in required])
+        #: Among how many attributes the search last looked for pairs in vain.
+        self.n_paired = 0
+        self._has_screened_all = False
+        self.model: AdditiveModel
+        self._next_stage(map(terms.usual, required), {})
 
     def choose(self, k: int) -> None:
         """Add attributes until there are `k`, whether or not they beat chance."""
@@ -72,16 +60,16 @@ class ForwardSearch:
         with progress("Selecting", "attributes", k) as advance:
             while len(self.chosen) < k and self._candidates.size:
                 offers = self._offers()
-                is_idle_copy = offers.is_near_copy & ~are_worthy(offers, self.model)
+                is_idle_copy = offers.is_near_copy & ~offers.is_worthy
                 merits = np.where(is_idle_copy, offers.gain - self._bar, offers.evidence)
                 if merits.max() < self._bar:
-                    if not self._has_all_rows:
+                    if self._stages:
                         self._enlarge(offers)
                         continue
                     if may_interact and self._add_interaction(k - len(self.chosen), least=0):
                         continue
                     may_interact = False
-                    if self._is_tall:
+                    if self._whole.bins.n_rows * NEGLIGIBLE > self._bar:
                         self._fill(k)  # with so many rows, the rest are as good as noise
                         return
                 self._join(offers, merits)
@@ -89,26 +77,24 @@ class ForwardSearch:
 
     def choose_enough(self, relevance: Relevance) -> None:
         """Add attributes while they beat chance, and drop those that are no longer needed."""
-        self._shortlist.head_starts = relevance.evidence.clip(0, self._bar)
-        checked: list[int] = []  # the chosen attributes when they were last pruned
-        fully = False
+        self._head_starts = relevance.evidence.clip(0, self._bar)
+        pruned: list[int] = []
         with progress("Selecting", "attributes") as advance:
             while self._candidates.size:
-                offers = self._offers(fully)
+                offers = self._offers()
                 deserve = self._deserve_a_place(self.model, offers, relevance)
-                fully = not (deserve.any() or self._shortlist.is_complete)
                 if deserve.any():
                     self._join(offers, np.where(deserve, offers.evidence, -np.inf))
                     advance(1)
-                elif fully:
-                    continue
-                elif not self._has_all_rows:
+                elif not self._has_screened_all:
+                    self._n_steps = 0
+                elif self._stages:
                     self._prune(relevance)  # here that costs far less than on all rows
-                    checked = list(self.chosen)
+                    pruned = list(self.chosen)
                     self._enlarge(offers)
                 elif not self._add_interaction(2, least=NEGLIGIBLE * self.model.nats):
                     break
-        if self.chosen != checked:
+        if self.chosen != pruned:
             self._prune(relevance)
 
     def _deserve_a_place(self, model: AdditiveModel, offers: Offers, relevance: Relevance) -> Array:
@@ -117,37 +103,28 @@ class ForwardSearch:
         One does so if it stands out among all that were tried. One that is relevant by itself may
         count that evidence too, and the first of all must be relevant.
         """
-        is_worthy = are_worthy(offers, model)
+        attributes = np.array([term.attributes[0] for term in offers.terms])
         stands_out = offers.evidence > self._bar
-        if model.terms:
-            together = relevance.evidence[offers.attributes] + offers.evidence.clip(0)
-            bar = model.target.strictness * bar_for(self._n_tried, _LEVEL_IF_RELEVANT)
-            suffices_if_relevant = together > bar
-            deserve = is_worthy & stands_out
-        else:
-            suffices_if_relevant = np.ones_like(stands_out)
-            deserve = np.zeros_like(stands_out)
-        if not self._has_all_rows:
-            suffices_if_relevant &= stands_out
-        asked = is_worthy & suffices_if_relevant & ~deserve
-        deserve[asked] = relevance.of(offers.attributes[asked])
+        deserve = offers.is_worthy & stands_out & bool(model.terms)
+        together = relevance.evidence[attributes] + offers.evidence.clip(min=0)
+        may_count_alone = together > strictness(model) * math.log(self._n_tried)
+        if self._stages:
+            may_count_alone = stands_out
+        elif not model.terms:
+            may_count_alone[:] = True
+        doubtful = np.flatnonzero(offers.is_worthy & may_count_alone & ~deserve)
+        deserve[doubtful] = relevance.of(attributes[doubtful])
         return deserve
 
-    def _next_sample(self) -> tuple[Bins, Target]:
-        if not self._sample_sizes:
-            return self._all_bins, self._whole_target
-        rows = self._whole_target.first(self._sample_sizes.pop(0))
-        return self._all_bins.take(rows), self._whole_target.take(rows)
-
-    @property
-    def _has_all_rows(self) -> bool:
-        return self.model.bins is self._all_bins
+    def _next_stage(self, terms: Iterable[ModelTerm], effects: dict[ModelTerm, Array]) -> None:
+        self._terms, self._n_steps = self._whole.first(self._stages.pop(0)), 0
+        designs = {term: self._terms.design(term) for term in terms}
+        self.model = AdditiveModel(self._terms.target, designs, effects)
 
     def _enlarge(self, offers: Offers) -> None:
         if offers.evidence.max() < 0:  # with no sign of anything, only all rows could show more
-            self._sample_sizes = []
-        self.model = self.model.moved_to(*self._next_sample())
-        self._shortlist.forget()
+            del self._stages[:-1]
+        self._next_stage(self.model.terms, self.model.effects)
 
     @property
     def _candidates(self) -> Array:
@@ -155,75 +132,81 @@ class ForwardSearch:
         may_join[self.chosen] = False
         return np.flatnonzero(may_join)
 
-    def _offers(self, fully: bool = False) -> Offers:
-        """Weigh the most hopeful candidates.
+    def _most_promising(self, count: int) -> Array:
+        """Return so many candidates, in column order. Of equals, the earlier columns."""
+        candidates = self._candidates
+        if len(candidates) <= count:
+            return candidates
+        promise = (self._promise + self._head_starts)[candidates]
+        least = np.partition(promise, -count)[-count]
+        higher = candidates[promise > least]
+        return np.sort(np.append(higher, candidates[promise == least][: count - len(higher)]))
 
-        First the chosen ones get any term that they lack, or a copy would join to supply it.
+    def _offers(self) -> Offers:
+        """Weigh the most promising candidates.
+
+        All are screened at the 1st, 2nd, 4th, ... step, and in between only the more promising.
+        First a chosen attribute gets its bins if it needs them, or a copy would supply them.
         """
-        shortlist, candidates = self._shortlist, self._candidates
-        while True:
-            shortlist.update(self.model, candidates, self.chosen, fully=fully)
-            hopeful = shortlist.among(candidates, self.model.bins.n_rows)
-            offers = offers_of(self.model, hopeful, self.chosen)
-            shortlist.correct(offers)
-            chosen = np.array(self.chosen, np.int64)
-            refinable = chosen[shortlist.hopes[chosen] > self._bar / 2]
-            if not len(refinable):
-                return offers
-            refinements = offers_of(self.model, refinable, self.chosen)
-            shortlist.correct(refinements)
-            if refinements.gain.max() <= max(0, offers.gain.max() / 2):
-                return offers
-            self.model.add(refinements.terms[refinements.gain.argmax()])
+        terms, chosen = self._terms, np.array(self.chosen, np.int64)
+        affordable = _FINALISTS_CELLS // terms.bins.n_rows + 2
+        self._n_steps += 1
+        is_due = self._n_steps.bit_count() == 1
+        screened = (
+            self._candidates if is_due else self._most_promising(4 * max(affordable, FINALISTS))
+        )
+        self._has_screened_all = len(screened) == len(self._candidates)
+        both = np.append(screened, chosen)
+        self._promise[both], self._is_smooth[both] = terms.screen(both, self.model.standardized)
+        finalists = self._most_promising(min(affordable, FINALISTS)).tolist()
+        forms = [ModelTerm("curves" if self._is_smooth[j] else "bins", (j,)) for j in finalists]
+        offers = offers_of(terms, self.model, forms)
+        finer = [ModelTerm("bins", (j,)) for j in self.chosen if self._promise[j] > self._bar / 2]
+        if finer := [term for term in finer if term not in self.model.terms]:
+            gains = offers_of(terms, self.model, finer).gain
+            if gains.max() > max(0, offers.gain.max() / 2):
+                self._add(finer[gains.argmax()])
+                return self._offers()
+        return offers
+
+    def _add(self, term: ModelTerm, evidence: float = 0) -> None:
+        for attribute in term.attributes:
+            if attribute not in self.chosen:
+                self.chosen.append(attribute)
+                self.added[attribute] = evidence
+        self.model = self.model.changed(add={term: self._terms.design(term)})
 
     def _join(self, offers: Offers, merits: Array) -> None:
-        best = int(merits.round(9).argmax())  # of exact copies, the earlier column
-        attribute = offers.attributes.item(best)
-        self.chosen.append(attribute)
-        self.added[attribute] = offers.evidence.item(best)
-        self.model.add(offers.terms[best])
+        best = first_of_best(merits)  # of exact copies, the earlier column
+        self._add(offers.terms[best], offers.evidence.item(best))
 
     def _fill(self, k: int) -> None:
-        candidates, hopes = self._candidates, self._shortlist.hopes
-        order = np.argsort(-hopes[candidates], kind="stable")
-        for attribute in candidates[order[: k - len(self.chosen)]].tolist():
+        spare = self._most_promising(k - len(self.chosen)).tolist()
+        for attribute in sorted(spare, key=lambda j: -self._promise[j]):
             self.chosen.append(attribute)
-            self.added[attribute] = hopes.item(attribute)
+            self.added[attribute] = self._promise.item(attribute)
 
     def _add_interaction(self, room: int, least: float) -> bool:
         """Add what tells something only within the chosen blocks, or as a pair. Say if any did."""
-
-        def passes(found: Interaction | None) -> bool:
-            return found is not None and found.evidence > max(bar_for(found.n_tried), least)
-
-        candidates = self._candidates
-        if len(candidates) > MOST_ATTRIBUTES:
-            return False
-        found = best_within_blocks(self.model, self.chosen, candidates)
-        if room > 1 and not passes(found):
-            attributes = np.union1d(candidates, self.chosen).astype(np.int64)
-            found = best_pair(self.model, attributes, np.isin(attributes, candidates))
-            self.tried_pairs = found is not None and not passes(found)
-        if found is None or not passes(found):
-            return False
-        for attribute in found.attributes:
-            if attribute not in self.chosen:
-                self.chosen.append(attribute)
-                self.added[attribute] = found.evidence
-        self.model.add([ModelTerm("cells", found.attributes)])
-        return True
+        found, self.n_paired = best_interaction(
+            self._terms, self.model, self.chosen, self._most_promising, room > 1, least
+        )
+        if found:
+            self._add(ModelTerm("cells", found.attributes), found.evidence)
+        return found is not None
 
     def _prune(self, relevance: Relevance) -> None:
         """Drop the least supported attribute, for as long as it would not join the others now."""
         in_cells = {j for term in self.model.terms if term.form == "cells" for j in term.attributes}
+        own = {j: [term for term in self.model.terms if j in term.attributes] for j in self.chosen}
         free = [j for j in self.chosen if j not in in_cells and j not in self._required]
         while free and len(self.chosen) > 1:
-            weakest = min(free, key=self.model.support_for)
-            others = [j for j in self.chosen if j != weakest]
-            without = self.model.without(weakest)
-            offer = offers_of(without, np.array([weakest]), others)
-            if self._deserve_a_place(without, offer, relevance)[0]:
+            weakest = min(free, key=lambda j: self.model.support(own[j]))
+            without = self.model.changed(drop=own[weakest])
+            offers = offers_of(self._terms, without, own[weakest])
+            if self._deserve_a_place(without, offers, relevance).any():
                 return
-            self.model, self.chosen = without, others
+            self.model = without
+            self.chosen.remove(weakest)
             free.remove(weakest)
             del self.added[weakest]

@@ -1,132 +1,130 @@
 """Attributes that show nothing by themselves: within the chosen ones' blocks, or as a pair."""
 
+import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from roughsets._compiled import Array, kernel, map_in_parallel
+from roughsets._compiled import Array, map_in_parallel
+from roughsets.learning import (
+    CELLS_AT_A_TIME,
+    FIRST_ROWS,
+    AdditiveModel,
+    Residuals,
+    looked_up,
+    sums_by_bin,
+)
 from roughsets.partitions import Blocks
-from roughsets.selection.bins import Bins, DenseBins, looked_up
-from roughsets.selection.evidence import Residuals, of_bins
-from roughsets.selection.model import AdditiveModel, cells_of
+from roughsets.selection.relevance import bar_for
+from roughsets.selection.terms import CURVE_SPREADS, DEGREES, AttributeTerms, of_bins
 
-MOST_ATTRIBUTES = 3000
-_ROWS_TO_NOMINATE = 5000
+#: The search passes over this many pairs, times the outputs. Of more, it takes the most promising.
+_MOST_PAIRS = 5_000_000
 _ROWS_A_BLOCK = 10
 _NOMINEES = 5
-_WORK_FOR_ALL_CURVES, _MOST_WORK = 10**9, 2 * 10**10  # multiplications
-_ATTRIBUTES_AT_A_TIME, _CELLS_AT_A_TIME = 128, 2**17
 
 
 class Interaction(NamedTuple):
-    """Attributes whose cells together explain something, and among how many they were best."""
+    """Attributes whose cells together explain something."""
 
-    attributes: tuple[int, ...]
     evidence: float
-    n_tried: int
+    attributes: tuple[int, ...]
 
 
-def within(bins: Bins, blocks: Blocks, attributes: Array, residuals: Residuals) -> Array:
+def within(terms: AttributeTerms, blocks: Blocks, attributes: Array, residuals: Residuals) -> Array:
     """Return the evidence that each attribute splits `blocks` into cells that differ."""
 
-    def by_bin(keys: Array, width: int) -> Array:
-        cells = DenseBins(keys, width, np.zeros(len(keys), np.bool_))
-        sums = cells.sums(np.arange(len(keys)), residuals.values, residuals.curvatures)
-        return _of_cells(sums)
+    def of_cells(keys: Array, bound: int) -> Array:
+        sums = sums_by_bin(keys, np.arange(len(keys)), bound, *residuals)
+        return terms.target.share * of_bins(sums)
 
     found = np.empty(len(attributes))
-    step = 1 + _CELLS_AT_A_TIME // bins.n_rows
+    step = 1 + 8 * CELLS_AT_A_TIME // residuals.gradient.size
     for start in range(0, len(attributes), step):
-        some = slice(start, start + step)
-        codes = bins.coarse_codes(attributes[some])
+        codes = terms.coarse_codes(attributes[start : start + step])
         arity = int(codes.max()) + 1
-        found[some] = by_bin(blocks.keys * np.uint32(arity) + codes, blocks.bound * arity)
-    evidence: Array = residuals.share * (found - max(by_bin(blocks.keys[None], blocks.bound)[0], 0))
+        found[start : start + step] = of_cells(blocks.keys * arity + codes, blocks.bound * arity)
+    evidence: Array = found - max(of_cells(blocks.keys[None], blocks.bound)[0], 0)
     return evidence
 
 
-@kernel
-def _of_cells(sums: Array) -> Array:
-    evidence = np.zeros(len(sums))
-    for place in range(len(sums)):
-        for output in sums[place]:
-            evidence[place] += of_bins(output)
-    return evidence
+def best_interaction(
+    terms: AttributeTerms,
+    model: AdditiveModel,
+    chosen: Sequence[int],
+    most_promising: Callable[[int], Array],
+    may_pair: bool,
+    least: float,
+) -> tuple[Interaction | None, int]:
+    """Return one that stands out with over `least` evidence; else how many attributes were paired.
+
+    Nominees are found on the first rows, and then judged on all.
+    """
+    residuals, candidates = model.standardized, most_promising(_most_paired(terms))
+    if chosen and (blocks := terms.cells(chosen)).bound * _ROWS_A_BLOCK <= terms.bins.n_rows:
+        rows = slice(max(FIRST_ROWS, blocks.bound * _ROWS_A_BLOCK))
+        first = Blocks(blocks.keys[rows], blocks.bound)
+        best = candidates[
+            [within(terms.first(rows.stop), first, candidates, residuals.take(rows)).argmax()]
+        ]
+        (evidence,) = within(terms, blocks, best, residuals).tolist()
+        if evidence > max(bar_for(len(candidates)), least):
+            return Interaction(evidence, (*chosen, best.item())), 0
+    attributes = np.union1d(candidates, chosen).astype(np.int64)
+    if not may_pair or len(attributes) < 2:
+        return None, 0
+    few, on_few = terms.first(FIRST_ROWS), residuals.take(slice(FIRST_ROWS))
+    if nominees := _nominate(few, attributes, np.isin(attributes, candidates), on_few):
+        pair = max(nominees, key=lambda pair: _of_pair(few, pair, on_few))
+        evidence = _of_pair(terms, pair, residuals)
+        if evidence > max(bar_for(math.comb(len(attributes), 2)), least):
+            return Interaction(evidence, pair), 0
+    return None, len(attributes)
 
 
-def best_within_blocks(
-    model: AdditiveModel, chosen: Sequence[int], candidates: Array
-) -> Interaction | None:
-    """Find the candidate that tells most within the blocks of the chosen, while those are large."""
-    bins, residuals = model.bins, model.residuals
-    if not chosen or not len(candidates):
-        return None
-    blocks = cells_of(bins, chosen)
-    if blocks.bound * _ROWS_A_BLOCK > bins.n_rows:
-        return None
-    rows = model.target.first(max(_ROWS_TO_NOMINATE, blocks.bound * _ROWS_A_BLOCK))
-    on_sample = within(bins.take(rows), blocks.take(rows), candidates, residuals.take(rows))
-    best = candidates[[on_sample.argmax()]]
-    if on_sample.max() <= 0:
-        return Interaction((*chosen, best.item()), on_sample.max(), len(candidates))
-    (evidence,) = within(bins, blocks, best, residuals).tolist()
-    return Interaction((*chosen, best.item()), evidence, len(candidates))
+def _most_paired(terms: AttributeTerms) -> int:
+    return math.isqrt(2 * _MOST_PAIRS // terms.target.n_outputs)
 
 
-def best_pair(model: AdditiveModel, attributes: Array, is_new: Array) -> Interaction | None:
-    """Find the two attributes whose cells tell most, of which at least one `is_new`."""
-    bins, residuals = model.bins, model.residuals
-    n_outputs = len(residuals.values)
-    affordable = _MOST_WORK // (len(attributes) ** 2 * n_outputs + 1)
-    rows = model.target.first(min(_ROWS_TO_NOMINATE, max(affordable, 500)))
-    sample, on_sample = bins.take(rows), residuals.take(rows)
-    nominees = _nominate(sample, attributes, is_new, on_sample)
-    if not nominees:
-        return None
-    evidence, pair = max((_of_pair(sample, pair, on_sample), pair) for pair in nominees)
-    if evidence > 0:
-        evidence = _of_pair(bins, pair, residuals)
-    return Interaction(pair, evidence, math.comb(len(attributes), 2))
-
-
-def _of_pair(bins: Bins, pair: tuple[int, int], residuals: Residuals) -> float:
+def _of_pair(terms: AttributeTerms, pair: tuple[int, int], residuals: Residuals) -> float:
     """Return the evidence for the cells of a pair, beyond that for either attribute."""
     return min(
-        float(within(bins, cells_of(bins, [one]), np.array([other]), residuals)[0])
+        float(within(terms, terms.cells([one]), np.array([other]), residuals)[0])
         for one, other in (pair, pair[::-1])
     )
 
 
 def _nominate(
-    bins: Bins, attributes: Array, is_new: Array, residuals: Residuals
+    terms: AttributeTerms, attributes: Array, is_new: Array, residuals: Residuals
 ) -> list[tuple[int, int]]:
-    """Return the pairs whose curves, multiplied, go most with the residuals.
+    """Return the pairs whose curves, multiplied, go most with the residuals. One must be new.
 
     That is one product of matrices for all pairs, which is far quicker than counting their cells.
     """
     m = len(attributes)
-    n_curves = 3 if (3 * m) ** 2 * residuals.values.size <= _WORK_FOR_ALL_CURVES else 1
-    tables = bins.curves[attributes, :n_curves].astype(np.float32).reshape(m * n_curves, -1)
-    curves = looked_up(tables, bins.codes_of(np.repeat(attributes, n_curves)))
-    values = residuals.values.astype(np.float32)
+    n_curves = min(max(_most_paired(terms) // (m * DEGREES), 1), DEGREES)
+    tables = terms.curves[attributes, :n_curves]
+    tables /= CURVE_SPREADS[:n_curves, None]  # here none is expected to matter less
+    codes = terms.bins.codes_of(np.repeat(attributes, n_curves))
+    curves = looked_up(tables.reshape(m * n_curves, -1), codes)
+    gradients = residuals.gradient.astype(np.float32)
 
     def best_partners(start: int) -> list[tuple[float, int, int]]:
         """Pair each of a few attributes with its best one among the later attributes."""
         end = min(start + step, m)
         some, later = curves[start * n_curves : end * n_curves], curves[start * n_curves :]
-        squares = sum(np.square((some * each) @ later.T) for each in values)
+        squares = sum(np.square((some * each) @ later.T) for each in gradients)
         strengths = np.reshape(squares, (end - start, n_curves, -1, n_curves)).sum(axis=(1, 3))
         strengths = np.triu(strengths, 1)
         strengths[~is_new[start:end, None] & ~is_new[start:]] = 0
         losses, partners = -strengths.max(axis=1), start + strengths.argmax(axis=1)
         return list(zip(losses.tolist(), range(start, end), partners.tolist(), strict=True))
 
-    step = min(max(m // 8, 16), _ATTRIBUTES_AT_A_TIME)
+    step = min(m // 8 + 16, 128)
     starts = range(0, m, step)
     starts_by_turns = [*starts[::2], *starts[1::2]]  # early ones take longest, so share them out
     by_start = map_in_parallel(best_partners, starts_by_turns, step * curves.size / 32)
-    found = [each for pairs in by_start for each in pairs]
-    strongest = sorted(found)[:_NOMINEES]
+    strongest = heapq.nsmallest(_NOMINEES, (each for pairs in by_start for each in pairs))
     return [(attributes.item(i), attributes.item(j)) for loss, i, j in strongest if loss < 0]

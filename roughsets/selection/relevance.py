@@ -7,15 +7,20 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets._progress import progress
-from roughsets.selection.bins import Bins
-from roughsets.selection.evidence import Residuals, best_form, screen
+from roughsets._random import random_stream
+from roughsets.learning import Residuals
+from roughsets.selection.terms import AttributeTerms
 
 FEWEST_ROUNDS = 19
+_LEVEL = 0.01  # how often noise may stand out
 
 
-def evidence_alone(bins: Bins, attributes: Array, residuals: Residuals) -> Array:
-    """Return the evidence of each attribute by itself."""
-    return best_form(bins, attributes, screen(bins, attributes, residuals))
+def bar_for(n_tried: int) -> float:
+    """Return the evidence that the best of so many seldom reaches by chance.
+
+    By chance a Bayes factor has the mean 1, so this is Markov's inequality.
+    """
+    return math.log(max(n_tried, 1) / _LEVEL)
 
 
 class Relevance:
@@ -33,12 +38,12 @@ class Relevance:
     """
 
     def __init__(
-        self, bins: Bins, residuals: Residuals, tried: Array, rounds: int, seed: int
+        self, terms: AttributeTerms, residuals: Residuals, tried: Array, rounds: int, seed: int
     ) -> None:
-        self._bins, self._residuals, self._tried = bins, residuals, tried
+        self._terms, self._residuals, self._tried = terms, residuals, tried
         self._rounds, self._seed = rounds, seed
         #: Of every attribute, tried or not.
-        self.evidence = evidence_alone(bins, np.arange(len(bins)), residuals)
+        self.evidence = terms.screen(np.arange(len(terms.bins)), residuals).evidence
         # No shuffle is needed where the evidence is for chance, nor to confirm the square of the
         # Bayes factor that Markov's inequality asks for.
         self._sure = 2 * math.log((rounds + 1) * max(len(tried), 1))
@@ -57,13 +62,13 @@ class Relevance:
         doubtful = np.sort(evidence[(evidence > 0) & (evidence < self._sure)])[::-1]
         ranks = np.count_nonzero(evidence >= self._sure) + np.arange(1, len(doubtful) + 1)
         as_high = np.zeros(len(doubtful), np.int64)
-        rng = np.random.default_rng(self._seed)
+        rng = random_stream(self._seed)
         with progress("Testing attributes against shuffles", "shuffles", self._rounds) as advance:
             for _ in range(self._rounds):
                 if not np.any(as_high <= 2 * (ranks - 1)):
                     break
-                shuffled = self._residuals.take(rng.permutation(self._bins.n_rows))
-                by_chance = evidence_alone(self._bins, self._tried, shuffled)
+                shuffled = self._residuals.take(rng.permutation(self._terms.bins.n_rows))
+                by_chance = self._terms.screen(self._tried, shuffled).evidence
                 falling = np.sort(-by_chance[by_chance > 0])
                 as_high += np.minimum(np.searchsorted(falling, 1e-9 - doubtful, "right"), ranks)
                 advance(1)

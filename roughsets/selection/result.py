@@ -66,19 +66,18 @@ class Selection(Attributes):
     #: Where the search cut the selected attributes that are continuous.
     cuts: Cuts = field(compare=False)
     #: The names of all attributes that were offered.
-    offered: tuple[str, ...] = field(compare=False)
+    _offered: tuple[str, ...] = field(compare=False)
     _trial: Trial = field(compare=False)
 
-    @property
+    def __getstate__(self) -> dict[str, Any]:
+        kept = {"scores": self.scores, "ranking": self.ranking}
+        return super().__getstate__() | kept | {"_trial": None}
+
+    @cached_property
     def scores(self) -> dict[str, float]:
         """Each attribute's evidence in bits, in the order of `ranking`. See `Standing`."""
         scores = (self._trial.scores * _BITS_A_NAT).tolist()
-        return {self.offered[j]: scores[j] for j in self._trial.order}
-
-    def scores_and_ranks(self) -> tuple[Array, Array]:
-        """Return the same scores, and the ranks from 1, as arrays in the order of `offered`."""
-        scores = self._trial.scores[: len(self.offered)] * _BITS_A_NAT
-        return scores, np.argsort(self._trial.order) + 1
+        return {self._offered[j]: scores[j] for j in self._trial.order}
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -98,7 +97,7 @@ class Selection(Attributes):
         scores = self.scores
         rows = []
         for rank, j in enumerate(trial.order, 1):
-            name = self.offered[j]
+            name = self._offered[j]
             added = trial.added.get(j, math.nan) * _BITS_A_NAT
             rows.append(Standing(name, rank, scores[name], added, verdicts[j], like.get(j)))
         return Ranking(rows)
@@ -107,7 +106,7 @@ class Selection(Attributes):
         if not (self._trial.kept and len(attributes)):
             return {}
         likest = self._trial.likest_kept(attributes).tolist()
-        return {j: self.offered[kept] for j, kept in zip(attributes.tolist(), likest, strict=True)}
+        return {j: self._offered[kept] for j, kept in zip(attributes.tolist(), likest, strict=True)}
 
     def to_dict(self) -> dict[str, Any]:
         """Return the names, the reason, the ranking and the steps, in JSON's own types."""

@@ -3,29 +3,26 @@
 import operator
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
+from roughsets._compiled import Array, one_blas_thread
 from roughsets.discretization import Cuts
 from roughsets.errors import RoughSetsError, check_count, counted
+from roughsets.learning import Bins, DenseBins, Sample, bin_columns
 from roughsets.reducts import constrained, names_of
-from roughsets.schema import Column, Domain, Matrix, Names, measurement_or_classes
-from roughsets.selection.binning import Binned, bin_array, bin_table, cuts_of
-from roughsets.selection.bins import DenseBins
-from roughsets.selection.copies import without_copies
-from roughsets.selection.counts import as_count_if_ordered
+from roughsets.schema import Column, Domain, Matrix, Names, checked_weights, measurement_or_classes
+from roughsets.selection.decisions import as_classes, as_count, as_measurement
 from roughsets.selection.relevance import FEWEST_ROUNDS
 from roughsets.selection.result import Selection
-from roughsets.selection.targets import Target, target_of
 from roughsets.selection.trial import Trial
 from roughsets.tables import (
     DecisionTable,
     EngineTable,
     InformationSystem,
     Parts,
+    RowWeights,
     Step,
     Table,
     Universe,
@@ -33,6 +30,8 @@ from roughsets.tables import (
 )
 
 HowMany = int | Literal["relevant"] | None
+
+_N_BINS = 16
 
 
 def select_attributes(
@@ -113,18 +112,20 @@ def select_from_table(
         "required": names_of(table, required),
         "forbidden": names_of(table, forbidden),
     }
-    rng = np.random.default_rng(question.seed)
     source = _before_any_look(table)
-    target = without_copies(source.codes.T, target_of(decision, sample_weight, rng))
-    binned = bin_table(source, target, rng)
-    trial = question.put_to(binned, target, table, **limits)
+    conditions = source.parts.conditions
+    sample = _sample_of(source.codes.T, decision, sample_weight, conditions.middle_codes())
+    gaps = np.array([len(domain.values) for domain in conditions.domains], np.float64)
+    symbols = np.array([0 if _is_ordered(each) else each.arity for each in conditions.domains])
+    bins = bin_columns(source.codes.T, sample.rows, _N_BINS, gaps, symbols)
+    trial = question.put_to(bins, sample, decision, table, **limits)
 
-    weighing = _Weights.of(table, sample_weight)
-    step = Step.selecting(_again, weights=weighing, **question._asdict(), **limits)
-    edges = dict(zip(table.names(trial.kept), binned.edges[trial.kept], strict=True))
+    weights = RowWeights.of(table, sample_weight)
+    step = Step(select_attributes, question._asdict() | limits, "the selection", weights)
+    edges = dict(zip(table.names(trial.kept), bins.edges[trial.kept], strict=True))
     cuts = Cuts(
         {
-            name: cuts_of(source.column(name), edges[name])
+            name: _cuts_at(source.column(name), edges[name])
             for name in edges
             if name in source.continuous
         },
@@ -149,18 +150,17 @@ def select_from_array(
 
     Its sort of each column would take longer than the whole selection.
     """
-    rng = np.random.default_rng(question.seed)
-    target = without_copies(values, target_of(decision, sample_weight, rng))
-    binned = bin_array(values, target)
-    named = _table_of(names, np.empty((len(names), 0), np.uint8), binned.bins.width, None, target)
-    trial = question.put_to(binned, target, named, required, forbidden)
+    sample = _sample_of(values, decision, sample_weight)
+    bins = bin_columns(values, sample.rows, _N_BINS)
+    named = _table_of(names, np.empty((len(names), 0), np.uint8), bins, None, sample.rows[:0])
+    trial = question.put_to(bins, sample, decision, named, required, forbidden)
     kept = named.names(trial.kept)
-    if isinstance(binned.bins, DenseBins):
-        table = _table_of(names, binned.bins.codes, binned.bins.width, decision, target)
+    if isinstance(bins, DenseBins):
+        table = _table_of(names, bins.codes, bins, decision, sample.rows)
     else:
-        codes = binned.bins.codes_of(np.array(trial.kept, np.int64))
-        table = _table_of(kept, codes, binned.bins.width, decision, target)
-    edges = (each[each < np.inf].tolist() for each in binned.edges[trial.kept])
+        codes = bins.codes_of(np.array(trial.kept, np.int64))
+        table = _table_of(kept, codes, bins, decision, sample.rows)
+    edges = (each[each < np.inf].tolist() for each in bins.edges[trial.kept])
     cuts = Cuts(dict(zip(kept, edges, strict=True)), "frequency")
     limits = {"required": names_of(named, required), "forbidden": names_of(named, forbidden)}
     step = Step.selecting(select_attributes, **question._asdict(), **limits)
@@ -189,8 +189,9 @@ class Question(NamedTuple):
 
     def put_to(
         self,
-        binned: Binned,
-        target: Target,
+        bins: Bins,
+        sample: Sample,
+        decision: Column,
         table: InformationSystem,
         required: Names,
         forbidden: Names,
@@ -201,22 +202,44 @@ class Question(NamedTuple):
             raise RoughSetsError(
                 f"k is {self.k}, but {counted(len(kept), 'attribute')} are required."
             )
-        bins, n_offered = binned.bins, len(table.conditions)
-        with _thread_pools().limit(limits=1, user_api="blas"):
-            suited = as_count_if_ordered(bins, target)
-            trial = Trial(bins, suited, kept, barred, n_offered, self.rounds, self.seed)
+        labels, count = decision.codes[sample.rows], None
+        with one_blas_thread():
+            if decision.domain.continuous:
+                terms = as_measurement(bins, sample, labels)
+            else:
+                terms = as_classes(bins, sample)
+                if decision.domain.is_numeric and decision.declared != "symbolic":
+                    count = as_count(bins, sample, labels, terms)
+            trial = Trial(
+                count or terms, kept, barred, len(table.conditions), self.rounds, self.seed
+            )
             trial.run(self.k)
-        if suited is not target:
+        if count:
             trial.reason += " The decision's numbers were taken in order, as a count or a grade."
-        if len(target) < target.n_available:
-            trial.reason += f" The search saw a sample of {len(target):,} rows."
+        if not sample.is_complete:
+            trial.reason += f" The search saw a sample of {len(sample):,} rows."
         return trial
 
 
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Find numpy's own threads. Waiting for more small products, they would starve our kernels."""
-    return ThreadpoolController()
+def _sample_of(
+    values: Any, decision: Column, sample_weight: Any, middles: Array | None = None
+) -> Sample:
+    has_decision = decision.codes < len(decision.domain.values)
+    weights = checked_weights(sample_weight, len(has_decision)) * has_decision
+    if not weights.any():
+        raise RoughSetsError("No row has both a decision and a sample weight above zero.")
+    are_classes = not decision.domain.continuous
+    return Sample.of(values, decision.codes, weights, are_classes=are_classes, middles=middles)
+
+
+def _is_ordered(domain: Domain) -> bool:
+    return domain.level != "symbolic" or domain.ordered or len(domain.values) <= 2
+
+
+def _cuts_at(column: Column, edges: Array) -> Sequence[Any]:
+    """Turn edges among a column's codes into cuts among its values."""
+    codes = edges[(edges >= 0) & (edges < len(column.domain.values) - 1)].astype(np.int64)
+    return [column.domain.cut_at(number) for number in column.domain.numbers[codes].tolist()]
 
 
 def _with_decision(table: object, decision: str | None) -> tuple[InformationSystem, Column]:
@@ -245,41 +268,18 @@ def _before_any_look(table: InformationSystem) -> InformationSystem:
     return source.select([*table.conditions, *rivals])
 
 
-class _Weights(NamedTuple):
-    """Weights by row of the input, so that a fold finds its own."""
-
-    rows: Any
-    weights: Any
-
-    @classmethod
-    def of(cls, table: InformationSystem, sample_weight: Any) -> "_Weights | None":
-        if sample_weight is None:
-            return None
-        rows = table.universe.rows_at(np.arange(len(table)))
-        return cls(rows, np.broadcast_to(np.array(sample_weight, np.float64), len(table)))
-
-
-def _again(table: InformationSystem, weights: _Weights | None, **options: Any) -> Selection:
-    if weights is None:
-        return select_attributes(table, **options)
-    places = np.searchsorted(weights.rows, table.universe.rows_at(np.arange(len(table))))
-    return select_attributes(
-        table, sample_weight=weights.weights.take(places, mode="clip"), **options
-    )
-
-
 def _cuts_of(table: DecisionTable, select: Step) -> Cuts:
     cuts: Cuts = select(table).cuts
     return cuts
 
 
 def _table_of(
-    names: Sequence[str], codes: Any, width: int, decision: Column | None, target: Target
+    names: Sequence[str], codes: Array, bins: Bins, decision: Column | None, rows: Array
 ) -> InformationSystem:
-    """Make a table whose values are the numbers of bins."""
-    bins = Domain(np.arange(width - 1), has_missing=True, level="scale")
-    conditions = Matrix(tuple(names), codes, (bins,) * len(names))
-    universe = Universe(len(target), target.rows)
+    """Make a table of some rows of the input, whose values are the numbers of bins."""
+    numbers, rising = Domain(np.arange(bins.gap), has_missing=True, level="scale"), np.argsort(rows)
+    conditions = Matrix(tuple(names), codes.take(rising, axis=1), (numbers,) * len(names))
+    universe = Universe(len(rows), rows[rising])
     if decision is None or decision.domain.continuous:
         return InformationSystem.from_parts(Parts(universe, conditions, None))
-    return DecisionTable.from_parts(Parts(universe, conditions, decision.sample(target.rows)))
+    return DecisionTable.from_parts(Parts(universe, conditions, decision.sample(rows[rising])))

@@ -8,25 +8,19 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.errors import counted
-from roughsets.selection.bins import Bins
-from roughsets.selection.evidence import Residuals, screen
-from roughsets.selection.forward import ForwardSearch, bar_for
-from roughsets.selection.interactions import MOST_ATTRIBUTES, within
-from roughsets.selection.model import AdditiveModel, ModelTerm, cells_of
-from roughsets.selection.offers import are_worthy, offers_of
-from roughsets.selection.relevance import Relevance
-from roughsets.selection.targets import Classes, Target
-
-_WEIGHED_AT_A_TIME = 32
-_ROWS_FOR_LIKENESS = 2000
+from roughsets.learning import FIRST_ROWS, AdditiveModel, Classes, Residuals, stages
+from roughsets.selection.forward import FINALISTS, ForwardSearch
+from roughsets.selection.interactions import within
+from roughsets.selection.offers import offers_of
+from roughsets.selection.relevance import Relevance, bar_for
+from roughsets.selection.terms import AttributeTerms, ModelTerm, of_bins
 
 
 @dataclass
 class Trial:
     """Attributes on trial. Those past `n_offered` cannot join, but their luck raises the bar."""
 
-    bins: Bins
-    target: Target
+    terms: AttributeTerms
     required: Sequence[int]
     forbidden: Sequence[int]
     n_offered: int
@@ -34,6 +28,7 @@ class Trial:
     seed: int
 
     def __post_init__(self) -> None:
+        self.bins, self.target = self.terms.bins, self.terms.target
         self._tried = np.delete(np.arange(len(self.bins)), self.forbidden)
         self._may_join = np.zeros(len(self.bins), np.bool_)
         self._may_join[self._tried[self._tried < self.n_offered]] = True
@@ -41,21 +36,23 @@ class Trial:
         #: The evidence with which each attribute joined the ones before it.
         self.added: dict[int, float] = {}
         self.reason = ""
-        self._terms: list[ModelTerm] = []
+        self._joined: list[ModelTerm] = []
 
     def run(self, k: int | str | None) -> None:
         """Answer one of the three questions, in `kept` and `reason`."""
         if not self.target.nats:
-            self.reason = "Stopped because every object has the same decision."
+            self.reason = "Stopped because every object has the same decision, or one of its own."
         else:
+            sizes = stages(self.bins.n_rows, self.target.n_outputs)
             search = ForwardSearch(
-                self.bins, self.target, self.required, self._may_join, len(self._tried)
+                self.terms, sizes, self.required, self._may_join, len(self._tried)
             )
             if isinstance(k, int):
                 search.choose(k)
             else:
                 search.choose_enough(self._relevance)
-            self.kept, self.added, self._terms = search.chosen, search.added, search.model.terms
+            self.kept, self.added = search.chosen, search.added
+            self._joined = list(search.model.terms)
             self.reason = self._why_stopped(search)
         if isinstance(k, int):
             self._fill(k)
@@ -86,20 +83,19 @@ class Trial:
             reason = (
                 f"Stopped because no attribute beat the best one in each of {self.rounds} shuffles"
             )
-        if search.tried_pairs:
-            return f"{reason}, and no pair did either."
-        if len(self._tried) > MOST_ATTRIBUTES:
-            return f"{reason}. Pairs are not tried among over {MOST_ATTRIBUTES:,} attributes."
-        return f"{reason}."
+        if not search.n_paired:
+            return f"{reason}."
+        if search.n_paired < np.count_nonzero(self._may_join & self.bins.varies):
+            return f"{reason}, and no pair of the {search.n_paired:,} most promising did either."
+        return f"{reason}, and no pair did either."
 
     @cached_property
     def _unexplained(self) -> Residuals:
-        residuals = AdditiveModel(self.bins, self.target).residuals
-        return residuals if self.target.nats else residuals.times(np.zeros(1))
+        return AdditiveModel(self.target, {}).standardized
 
     @cached_property
     def _relevance(self) -> Relevance:
-        return Relevance(self.bins, self._unexplained, self._tried, self.rounds, self.seed)
+        return Relevance(self.terms, self._unexplained, self._tried, self.rounds, self.seed)
 
     @cached_property
     def _is_relevant_alone(self) -> Array:
@@ -127,8 +123,8 @@ class Trial:
         flags = self._is_relevant_alone.copy()
         bar = bar_for(len(self._tried))
         flags[[j for j, evidence in self.added.items() if evidence > bar]] = True
-        for term in self._terms:
-            if len(term.attributes) > 1 and len(self._tried) <= MOST_ATTRIBUTES:
+        for term in self._joined:
+            if len(term.attributes) > 1:
                 flags[self._standing_in(term, ~flags, bar)] = True
         flags &= self._may_join
         return flags
@@ -139,31 +135,32 @@ class Trial:
         found = []
         for attribute in term.attributes:
             if not self._is_relevant_alone[attribute]:
-                blocks = cells_of(self.bins, [j for j in term.attributes if j != attribute])
-                evidence = within(self.bins, blocks, candidates, self._unexplained)
+                blocks = self.terms.cells([j for j in term.attributes if j != attribute])
+                evidence = within(self.terms, blocks, candidates, self._unexplained)
                 found += candidates[evidence > bar].tolist()
         return found
 
     def would_add(self, attributes: Array) -> Array:
         """Flag the relevant attributes that the kept ones do not make needless."""
-        model = AdditiveModel(self.bins, self.target)
-        missing = [j for j in self.kept if not any(j in each.attributes for each in self._terms)]
-        model.add([*self._terms, *(ModelTerm.plain(self.bins, j) for j in missing)])
-        flags = np.empty(len(attributes), np.bool_)
-        for start in range(0, len(attributes), _WEIGHED_AT_A_TIME):
-            some = slice(start, start + _WEIGHED_AT_A_TIME)
-            flags[some] = are_worthy(offers_of(model, attributes[some], self.kept), model)
-        return flags
+        in_model = {j for term in self._joined for j in term.attributes}
+        joined = [*self._joined, *(self.terms.usual(j) for j in self.kept if j not in in_model)]
+        model = AdditiveModel(self.target, {term: self.terms.design(term) for term in joined})
+        offered = self.terms.best_forms(attributes, model.standardized)
+        batches = (
+            offered[start : start + FINALISTS] for start in range(0, len(offered), FINALISTS)
+        )
+        return np.concatenate([offers_of(self.terms, model, each).is_worthy for each in batches])
 
     def likest_kept(self, attributes: Array) -> Array:
         """Return, for each attribute, the kept one of whose bins it tells the largest share."""
-        rows = self.target.first(_ROWS_FOR_LIKENESS)
-        bins, target = self.bins.take(rows), self.target.take(rows)
+        terms = self.terms.first(FIRST_ROWS)
         likeness = np.zeros((len(self.kept), len(attributes)))
-        for shares, codes in zip(likeness, bins.coarse_codes(np.array(self.kept)), strict=True):
-            as_decision = Classes(target.rows, codes, np.ones(len(rows)), target.turns)
-            if as_decision.nats:
-                residuals = AdditiveModel(bins, as_decision).residuals
-                shares[:] = screen(bins, attributes, residuals).by_bin / as_decision.nats
+        for shares, j in zip(likeness, self.kept, strict=True):
+            cells = terms.cells([j])
+            if cells.bound > 1:
+                as_decision = Classes.of(cells.keys, np.ones(len(cells.keys)))
+                sums = terms.bins.sums(attributes, *AdditiveModel(as_decision, {}).residuals)
+                evidence = as_decision.share * of_bins(sums)
+                shares[:] = evidence / as_decision.nats
         likest: Array = np.array(self.kept)[likeness.argmax(axis=0)]
         return likest

@@ -8,13 +8,14 @@ from roughsets.tables.objects import ObjectSet, Universe
 from roughsets.tables.partition import Approximation, Partition
 from roughsets.tables.parts import Parts
 from roughsets.tables.protocol import EngineTable, Table, any_table
-from roughsets.tables.recipe import Recipe, Step, share_decisions
+from roughsets.tables.recipe import Recipe, RowWeights, Step, share_decisions
 from roughsets.tables.summaries import (
     attribute_grid,
     describe_attribute,
 )
 from roughsets.tables.system import InformationSystem
 from roughsets.tables.table import DecisionTable, decision_table
+from roughsets.tables.weighted import with_copies, with_weights, without_unused_values
 
 __all__ = [
     "Approximation",
@@ -32,6 +33,7 @@ __all__ = [
     "Partition",
     "Parts",
     "Recipe",
+    "RowWeights",
     "Step",
     "Table",
     "Universe",
@@ -40,4 +42,7 @@ __all__ = [
     "decision_table",
     "describe_attribute",
     "share_decisions",
+    "with_copies",
+    "with_weights",
+    "without_unused_values",
 ]

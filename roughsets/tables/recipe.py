@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from roughsets._compiled import Array
+from roughsets.schema import checked_weights
 
 
 class Learned(Protocol):
@@ -19,6 +20,32 @@ class Learned(Protocol):
         """Return the table in these intervals, or with only these attributes."""
 
 
+class RowWeights:
+    """Weights by row of the input, so that a fold finds its own. A pickle drops them."""
+
+    def __init__(self, rows: Array, weights: Array) -> None:
+        self._rows, self._weights = rows, weights
+
+    @classmethod
+    def of(cls, table: Any, sample_weight: Any) -> "RowWeights | None":
+        """Keep the weights of a table's objects, if there are any."""
+        if sample_weight is None:
+            return None
+        return cls(_input_rows(table), checked_weights(sample_weight, len(table)).copy())
+
+    def within(self, table: Any) -> Array:
+        """Return those of another table's objects."""
+        return self._weights.take(self._rows.searchsorted(_input_rows(table)), mode="clip")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(None), ()
+
+
+def _input_rows(table: Any) -> Array:
+    rows: Array = table.universe.rows_at(np.arange(len(table)))
+    return rows
+
+
 class Step(NamedTuple):
     """A call that can be made again on another table."""
 
@@ -26,8 +53,11 @@ class Step(NamedTuple):
     options: Mapping[str, Any]
     #: What it makes, if it looks at the decisions for that: "the cuts" or "the selection".
     looks: str | None = None
+    weights: RowWeights | None = None
 
     def __call__(self, table: Any) -> Any:
+        if self.weights:
+            return self.learn(table, sample_weight=self.weights.within(table), **self.options)
         return self.learn(table, **self.options)
 
     @classmethod
@@ -101,18 +131,23 @@ class Recipe(NamedTuple):
             table = each.apply(table)
         return table
 
-    def after_selecting(self, chosen_from: Any, step: Step, table: Any) -> "Recipe | None":
-        """Add a selection that `step` made from another table, if it saw `table`'s decisions."""
-        theirs: Recipe = chosen_from.recipe
+    def after_selecting(self, selected: Any, table: Any) -> "Recipe | None":
+        """Add a selection that was made from another table, if it saw `table`'s decisions.
+
+        A pickled one no longer has that table, and so is taken to have seen them.
+        """
+        step, (their_conditions, their_steps) = selected.step, selected._derivation
+        theirs = Recipe(None, their_steps)
         if theirs.steps and theirs.steps[-1].options.get("select") is step:
             theirs = theirs._replace(steps=theirs.steps[:-1])  # the selection's own cuts follow it
-        is_akin = set(theirs.origin.conditions) <= set(self.origin.conditions)
-        if not (is_akin and share_decisions(chosen_from, table)):
+        if not set(their_conditions) <= set(self.origin.conditions):
+            return None
+        if selected.table is not None and not share_decisions(selected.table, table):
             return None
         has_same_steps = list(map(id, theirs.steps)) == list(map(id, self.steps))
-        if has_same_steps and theirs.origin.conditions == self.origin.conditions:
+        if has_same_steps and their_conditions == self.origin.conditions:
             return self.then(step)
-        names = Step.fixed(Kept(theirs.origin.conditions))
+        names = Step.fixed(Kept(their_conditions))
         recipe = Recipe(None, (names, *theirs.steps))
         return self.then(Step(_selected_after, {"recipe": recipe, "step": step}, step.looks))
 
@@ -126,7 +161,7 @@ def share_decisions(one: Any, other: Any) -> bool:
     """Say whether two tables have objects in common, with the same decisions."""
     if one.decision is None or one.decision != other.decision:
         return False
-    my_rows, their_rows = (each.universe.rows_at(np.arange(len(each))) for each in (one, other))
+    my_rows, their_rows = _input_rows(one), _input_rows(other)
     _, mine, theirs = np.intersect1d(my_rows, their_rows, assume_unique=True, return_indices=True)
     decisions = one.parts.decision.texts("")[mine], other.parts.decision.texts("")[theirs]
     return len(mine) > 0 and np.array_equal(*decisions)

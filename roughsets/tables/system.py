@@ -218,8 +218,8 @@ class InformationSystem(NamedColumns, Shown):
         positions = dict.fromkeys(map(self.position, as_list(attributes)))
         kept = Matrix.of([self.parts.conditions.column(j) for j in positions], len(self))
         recipe = None
-        if isinstance(step := getattr(attributes, "step", None), Step):
-            recipe = self.recipe.after_selecting(attributes.table, step, self)  # type: ignore[union-attr]
+        if isinstance(getattr(attributes, "step", None), Step):
+            recipe = self.recipe.after_selecting(attributes, self)
         if recipe is None and len(positions) < len(self.conditions):
             recipe = self.recipe.then(Step.fixed(Kept(kept.names)))
         recipe = recipe or self.parts.recipe

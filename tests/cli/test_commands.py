@@ -190,7 +190,7 @@ def test_saved_cuts_apply_to_every_row_without_a_decision(run, file, tmp_path):
 def test_rules_and_predict(run, as_json, file, tmp_path):
     saved = tmp_path / "rules.json"
     assert as_json("rules", GOLF, "--kind", "certain")["method"] == "certain modlem"
-    assert as_json("rules", GOLF, "-o", saved)["method"] == "concise"
+    assert as_json("rules", GOLF, "-o", saved)["method"] == "certain modlem"
     assert as_json("predict", saved, GOLF)["accuracy"] == 1
     new = file("Windy;humidity;OUTLOOK;temperature\nno;70,5;OVERCAST;1\nyes;;Overcast;99\n")
     result = as_json("predict", saved, new, "--explain", "-o", tmp_path / "classified.csv")

@@ -54,7 +54,7 @@ def test_the_summary_follows_the_definitions(loans, cuts):
         assert rows[label].counts == {"no": no, "yes": yes}
         assert rows[label].rates["yes"] == yes / (no + yes)
         p, q = yes / counted["yes"].sum(), no / counted["no"].sum()
-        added = 0 if p and q else 1 / 900
+        added = 0 if p and q else 0.5 / counted["no" if p else "yes"].sum()
         assert rows[label].woe == pytest.approx(math.log((p + added) / (q + added)))
         total += (p - q) * rows[label].woe
     assert summary.information_value["age"] == pytest.approx(total)

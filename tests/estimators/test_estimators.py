@@ -150,7 +150,7 @@ def test_the_discretizer_passes_symbols_and_gaps_through():
 def test_the_classifier_takes_text_gaps_and_unseen_values():
     frame = pd.read_csv(plain.EXAMPLES / "golf.csv")
     X, y = frame.iloc[:, :-1], frame["play"]
-    classifier = pickle.loads(pickle.dumps(rs.RuleClassifier().fit(X, y)))
+    classifier = pickle.loads(pickle.dumps(rs.RuleClassifier("modlem").fit(X, y)))
     assert classifier.predict(X).tolist() == y.tolist()
     new = X.iloc[[2, 2, 2]].assign(outlook=["overcast", "hail", None], humidity=[1e9, np.nan, -5])
     explained = classifier.explain(new)

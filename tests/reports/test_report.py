@@ -115,7 +115,7 @@ def test_where_no_object_is_certain_the_reduct_keeps_what_tells():
 def test_the_selection_is_made_again_without_each_folds_rows(monkeypatch):
     sizes, run = [], Trial.run
     monkeypatch.setattr(
-        Trial, "run", lambda trial, k: sizes.append(len(trial.target)) or run(trial, k)
+        Trial, "run", lambda trial, k: sizes.append(len(trial.target.weights)) or run(trial, k)
     )
     X = np.random.default_rng(0).normal(size=(200, 3))
     answer_for(X, X[:, 0] > 0)

@@ -10,7 +10,7 @@ import pytest
 
 import roughsets as rs
 from tests import plain
-from tests.rules.test_induction import meets
+from tests.induction.test_induction import meets
 
 WORDS = ["it's", 'say "no"', "=1+1", "-- x", "天", None]
 
@@ -139,7 +139,7 @@ def test_version_1_opens(file):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 3', "later version"),
+        ('"version": 1', '"version": 99', "later version"),
         ("roughsets.rules", "roughsets.cuts", "not rules"),
         ('"c": "a"', '"c": "z"', "names 'z'"),
         ('"over": 1', '"over": NaN', "names nan"),

@@ -171,7 +171,7 @@ def test_marks_travel_with_cuts(missing, run, file, tmp_path):
 @pytest.mark.parametrize("values", [(0.1, 0.7), (1 / 3, 2 / 3)])
 def test_floats_of_another_width(fitted, new, symbolic, values):
     X, y = np.array([*values, values[0]])[:, None], list("aba")
-    classifier = rs.RuleClassifier(symbolic=symbolic).fit(X.astype(fitted), y)
+    classifier = rs.RuleClassifier("modlem", symbolic=symbolic).fit(X.astype(fitted), y)
     assert classifier.predict(X.astype(new)).tolist() == y
 
 
@@ -196,7 +196,10 @@ def test_the_user_is_told_where_every_level_is_renamed(run, file, tmp_path):
     rules = rs.induce_rules(rs.DecisionTable(frame.assign(d=[0, 1])))
     for model in (
         rules,
-        *(each.fit(frame, [0, 1]) for each in (rs.RuleClassifier(), rs.FuzzyRoughClassifier())),
+        *(
+            each.fit(frame, [0, 1])
+            for each in (rs.RuleClassifier("lem2"), rs.FuzzyRoughClassifier())
+        ),
     ):
         with pytest.warns(UserWarning, match="know no value of 'sex'"):
             model.predict(new)

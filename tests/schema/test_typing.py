@@ -166,7 +166,9 @@ def test_frames_from_other_loaders():
     text = "@relation r\n@attribute a {u,v}\n@attribute d {p,q}\n@data\nu,p\n?,q\nv,q\n"
     frame = pd.DataFrame(arff.loadarff(io.StringIO(text))[0])
     assert rs.DecisionTable(frame) == rs.read_table(io.StringIO(text))
-    assert rs.RuleClassifier().fit(frame[["a"]], frame["d"]).predict(frame[["a"]]).tolist() == [
+    assert rs.RuleClassifier("lem2").fit(frame[["a"]], frame["d"]).predict(
+        frame[["a"]]
+    ).tolist() == [
         b"p",
         b"q",
         b"q",

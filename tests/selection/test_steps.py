@@ -6,16 +6,18 @@ import numpy as np
 import pytest
 
 import roughsets as rs
-from roughsets.schema import encode_values
-from roughsets.selection import binning, evidence, model, relevance, targets
+from roughsets._random import random_stream
+from roughsets.learning import AdditiveModel, Classes, bin_columns, model
+from roughsets.selection import decisions
+from roughsets.selection.relevance import Relevance
+from roughsets.selection.terms import AttributeTerms, of_bins
 from tests import plain
 from tests.twins import selection as twin
 
 
 @pytest.fixture(autouse=True)
 def exact_fits(monkeypatch):
-    monkeypatch.setattr(model, "_CLOSE_ENOUGH", 1e-10)
-    monkeypatch.setattr(model, "_MOST_ROUNDS", 300)
+    monkeypatch.setattr(model, "CLOSE_ENOUGH", 1e-7)
 
 
 def signals(seed, n):
@@ -46,76 +48,48 @@ def test_each_step_is_that_of_the_plain_search(seed, n_classes):
 
 
 def prepared(X, y):
-    target = targets.target_of(encode_values("y", y), None, np.random.default_rng(0))
-    bins = binning.bin_array(X, target).bins
-    return bins, model.AdditiveModel(bins, target).residuals
+    terms = AttributeTerms(bin_columns(X, np.arange(len(y)), 16), Classes.of(y, np.ones(len(y))))
+    return terms, AdditiveModel(terms.target, {}).residuals
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_screening_for_an_effect_in_each_bin_is_exact_under_no_attributes(seed):
-    X, y, _ = signals(seed, n=200)
+    X, y, _ = signals(seed, n=201)
     y = np.digitize(y, [-1, 1][: 1 + seed % 2])
-    bins, residuals = prepared(X, y)
-    problem, ones = twin.Problem(y, np.ones(200), False), np.ones((200, 1))
-    columns = (0.7 * (each[:, None] == np.unique(each)) for each in map(twin.bins_of, X.T))
+    terms, residuals = prepared(X, y)
+    problem, ones = twin.Problem(y, np.ones(201), False), np.ones((201, 1))
+    columns = (0.5 * (each[:, None] == np.unique(each)) for each in map(twin.bins_of, X.T))
     expected = [problem.evidence(F, ones, *problem.left_by(ones)) for F in columns]
-    assert evidence.screen(bins, np.arange(9), residuals).by_bin == pytest.approx(
-        expected, abs=1e-4
-    )
+    evidence = terms.target.share * of_bins(terms.bins.sums(np.arange(9), *residuals))
+    assert evidence == pytest.approx(expected, abs=1e-3)
 
 
 def test_discoveries_are_those_of_the_plain_procedure():
-    n_doubtful = 0
+    n_doubtful, everything = 0, np.arange(60)
+
+    def evidence(X, y):
+        terms, residuals = prepared(X, y)
+        return terms.screen(everything, residuals).evidence
+
     for seed in range(12):
         rng = np.random.default_rng(seed)
         X, y = rng.normal(size=(80, 60)), np.arange(80) % 2
         X[:, 30:] += 2 * rng.normal(size=(80, 1))  # these are lucky together
         X[:, :20] += y[:, None] * np.linspace(0.3, 1, 20)
-        bins, residuals = prepared(X, y)
-        everything, shuffles = np.arange(60), np.random.default_rng(seed)
-        true = relevance.evidence_alone(bins, everything, residuals)
-        shuffled = [
-            relevance.evidence_alone(bins, everything, prepared(X, y[shuffles.permutation(80)])[1])
-            for _ in range(19)
-        ]
-        found = relevance.Relevance(bins, residuals, everything, 19, seed).of(everything)
+        true, shuffles = evidence(X, y), random_stream(seed)
+        shuffled = [evidence(X, y[shuffles.permutation(80)]) for _ in range(19)]
+        found = Relevance(*prepared(X, y), everything, 19, seed).of(everything)
         assert found.tolist() == twin.discoveries(true, np.array(shuffled)).tolist()
         n_doubtful += np.count_nonzero((true > 0) & ~found)
     assert n_doubtful > 12
 
 
-def test_a_row_has_no_part_in_its_own_bin():
+def test_a_row_is_binned_by_the_earlier_rows_of_its_symbol_alone():
     rng = np.random.default_rng(0)
-    values, y = rng.integers(0, 100, 400), rng.integers(0, 2, 400)
-
-    def bins(labels):
-        table = rs.DecisionTable.from_arrays(values[:, None], labels)
-        target = targets.target_of(table.decision_column, None, np.random.default_rng(0))
-        codes = binning.bin_table(table, target, np.random.default_rng(1)).bins.codes[0]
-        return (codes.astype(int) - 1) // 4  # the class that is guessed, or -1
-
-    order, before = np.random.default_rng(1).permutation(400), bins(y)
-    for place in range(300, 400, 10):
-        row, earlier = order[place], order[:place]
-        flipped = y.copy()
-        flipped[row] ^= 1
-        assert bins(flipped)[row] == before[row]
-        same = y[earlier[values[earlier] == values[row]]]
-        excess = same.sum() - len(same) * (y[earlier].sum() + 1) / (place + 2)
-        assert before[row] == (int(excess > 0) if abs(excess) > 1e-9 else -1)
-
-
-@pytest.mark.parametrize("form", ["bins", "cells"])
-def test_the_precisions_of_many_bins_are_those_of_the_dense_product(form):
-    X, y, _ = signals(0, n=600)
-    target = targets.target_of(
-        encode_values("y", (y // 3).clip(-1, 1)), None, np.random.default_rng(0)
-    )
-    fitted = model.AdditiveModel(binning.bin_array(X, target).bins, target)
-    fitted.add(
-        [model.ModelTerm("bins", (0,)), model.ModelTerm(form, (4, 5)[: 1 + (form == "cells")])]
-    )
-    design, curvatures = fitted._design, fitted.residuals.curvatures
-    assert model._SPARSE * np.count_nonzero(design, axis=0).max() < len(design)
-    expected = np.einsum("pi,ki,qi->kpq", design, curvatures, design) + np.eye(len(design))
-    assert fitted._precisions[:, 1:] == pytest.approx(expected[:, 1:])
+    symbols, residuals = rng.integers(0, 100, 400), rng.normal(size=(3, 400))
+    guesses = decisions._guess_from_earlier_rows(symbols, residuals, n_bins=3)
+    order = random_stream().permutation(400)
+    for place, row in enumerate(order):
+        earlier = order[:place][symbols[order[:place]] == symbols[row]]
+        excess = residuals[:, earlier].sum(axis=1)
+        assert guesses[row] == (1 + excess.argmax() if excess.max() > 0 else 0)

@@ -1,7 +1,12 @@
 """The parts of the search for concise rules, row by row."""
 
 import math
-from itertools import combinations
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
+
+DISCOUNT, VARIANCE = 0.54, 2
 
 
 def holds(condition, value):
@@ -19,47 +24,68 @@ def scores(rules, row):
     return sums
 
 
-def penalized_loss(rules, rows, labels, ridge, noise, change=(None, 0)):
-    """Return the nats of the labels and the weights, with one rule's weight moved by a step."""
-    moved, step = change
-    loss = sum(ridge * (rule.weight + step * (rule is moved)) ** 2 / 2 for rule in rules)
-    for row, label in zip(rows, labels, strict=True):
-        sums = scores(rules, row)
-        if moved and all(holds(each, row[name]) for name, each in moved.conditions.items()):
-            sums[moved.decision] += step
-        share = math.exp(sums[label]) / sum(map(math.exp, sums.values()))
-        loss -= math.log((1 - noise) * share + noise / len(sums))
-    return loss
+def fit(firing, labels, y, noise=0):
+    """Fit the bases and the weights of rules for these `labels`. Return the loss and weights."""
+    n_classes = y.max() + 1
+
+    def loss(parameters):
+        bases, weights = np.split(parameters, [n_classes])
+        sums = bases + (firing.T * weights) @ np.eye(n_classes)[labels]
+        chances = (1 - noise) * softmax(sums, axis=1)[range(len(y)), y] + noise / n_classes
+        return weights @ weights / VARIANCE / 2 - np.log(chances).sum()
+
+    best = minimize(loss, np.append(np.zeros(n_classes), np.ones(len(labels))))
+    return best.fun, best.x[n_classes:]
+
+
+def price(column, is_ordered, n_columns, size=1):
+    """Return the price of a threshold, or of so many symbols."""
+    n_values = len(set(column))
+    first = DISCOUNT * math.log(n_columns * (2 * min(n_values - 1, 32) if is_ordered else n_values))
+    naming = size * math.log(math.e * n_values / size) - math.log(math.e * n_values)
+    return first + max(first * math.log2(size), naming)
+
+
+def roots(residuals):
+    plus, minus = sum(r for r in residuals if r > 0), -sum(r for r in residuals if r < 0)
+    return math.sqrt(1 + plus), math.sqrt(1 + minus)
 
 
 def merit(flags, residuals):
     """Twice the squared gap between the roots of what is missed and what is overshot."""
-
-    def roots(inside):
-        chosen = [each for flag, each in zip(flags, residuals, strict=True) if flag == inside]
-        plus, minus = sum(r for r in chosen if r > 0), -sum(r for r in chosen if r < 0)
-        return math.sqrt(1 + plus), math.sqrt(1 + minus)
-
-    (a, b), (c, d) = roots(True), roots(False)
+    (a, b), (c, d) = roots(residuals[flags]), roots(residuals[~flags])
     return 2 * ((a - b) ** 2 + (c - d) ** 2) if a / b > c / d else 0
 
 
-def conditions(column, is_ordered):
-    """Yield every set of codes that one condition can name, and what it counts for."""
+def conditions(column, is_ordered, flags, residuals):
+    """Yield the sets of codes that are tried on the flagged rows."""
     values = sorted(set(column))
     if is_ordered:
-        for place in range(1, len(values)):
-            yield from ((set(values[:place]), 1), (set(values[place:]), 1))
+        for place in range(len(values)):
+            yield from (values[:place], values[place:])
         return
-    for size in range(1, len(values) + 1):
-        yield from ((set(chosen), size) for chosen in combinations(values, size))
+    values.sort(key=lambda value: np.divide(*roots(residuals[flags & (column == value)])))
+    yield from (values[place:] for place in range(len(values)))
 
 
-def best_gain(columns, are_ordered, costs, flags, residuals):
-    """Return the most that one more condition on the flagged rows gains, less its cost."""
+def best_gain(columns, are_ordered, flags, residuals):
+    """Return the most that one more condition on the flagged rows gains, less its price."""
     return max(
-        merit([f and v in codes for f, v in zip(flags, column, strict=True)], residuals)
-        - cost * size
-        for column, is_ordered, cost in zip(columns, are_ordered, costs, strict=True)
-        for codes, size in conditions(column, is_ordered)
+        merit(flags & np.isin(column, codes), residuals)
+        - price(column, is_ordered, len(columns), 1 if is_ordered else len(codes))
+        for column, is_ordered in zip(columns, are_ordered, strict=True)
+        for codes in conditions(column, is_ordered, flags, residuals)
     )
+
+
+def score_test(firing, new, y):
+    """Return the nats that a rule for class 1 promises beside fitted ones, by one Newton step."""
+    design = np.vstack([np.ones(len(y)), firing, new])
+    ridge = np.diag([0, *[1 / VARIANCE] * (len(design) - 1)])
+    weights = np.zeros(len(design))
+    for _ in range(30):
+        chances = 1 / (1 + np.exp(-weights @ design))
+        gradient = design @ (y - chances) - ridge @ weights
+        hessian = design * chances * (1 - chances) @ design.T + ridge
+        weights[:-1] += np.linalg.solve(hessian[:-1, :-1], gradient[:-1])
+    return max(gradient[-1], 0) ** 2 * np.linalg.inv(hessian)[-1, -1] / 2

@@ -2,7 +2,10 @@
 
 import math
 from collections import Counter
+from fractions import Fraction
 from itertools import combinations, pairwise
+
+from tests.twins.selection import even_boundaries
 
 
 def log_chance(labels, everyone):
@@ -20,32 +23,21 @@ def log_likelihood(labels):
     return sum(count * math.log(count / len(labels)) for count in Counter(labels).values())
 
 
-def nearest_to_quantiles(x, parts):
-    """Return the values over the boundaries that lie nearest to the quantiles."""
-    under = {value: sum(each < value for each in x) for value in [*sorted(set(x)), math.inf]}
-    nearest = (
-        min(under, key=lambda value: abs(under[value] * parts - part * len(x)))
-        for part in range(1, parts)
-    )
-    return set(nearest) - {min(x), math.inf}
-
-
 def candidates(x, y):
     """Return the values that may start an interval, and the round ones among them."""
-    _, *values = sorted(set(x))
-    round_ones = set(values) if len(values) < 20 else nearest_to_quantiles(x, 20)
-    if len(values) < 200:
-        return values, round_ones
-    found = nearest_to_quantiles(x, 100)
+    found = set(even_boundaries(x, 20 * (len(x).bit_length() // 2)))
     for low, high in pairwise([-math.inf, *sorted(found), math.inf]):
         inside = [(value, label) for value, label in zip(x, y, strict=True) if low <= value < high]
 
-        def fit(start, inside=inside):
-            sides = split(*zip(*inside, strict=True), [start])
-            return round(sum(map(log_likelihood, sides)), 9)
+        def purity(start, inside=inside):
+            sides = filter(None, split(*zip(*inside, strict=True), [start]))
+            return sum(Fraction(n * n, len(side)) for side in sides for n in Counter(side).values())
 
-        found.add(max(sorted({value for value, _ in inside}), key=fit))
-    return sorted(found - {min(x)}), round_ones
+        starts = sorted({value for value, _ in inside})
+        purest = [start for start in starts if purity(start) == max(map(purity, starts))]
+        if starts[0] not in purest:
+            found |= {purest[0], purest[-1]}
+    return sorted(found), set(even_boundaries(x, 20))
 
 
 def split(x, y, starts):

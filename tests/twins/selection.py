@@ -8,15 +8,27 @@ from scipy.special import expit, log_softmax, softmax
 from scipy.stats import rankdata
 
 
+def even_boundaries(x, n_bins):
+    """Return the values that start a bin: nearest to the quantiles, and then to the median."""
+    _, *starts = sorted(set(x))
+    if len(starts) < n_bins:
+        return starts
+    under = {start: int(np.sum(np.less(x, start))) for start in starts}
+    chosen = set()
+    for part in range(1, n_bins):
+        distances = {
+            s: (abs(n * n_bins - part * len(x)), abs(2 * n - len(x))) for s, n in under.items()
+        }
+        least = min(distances.values())
+        chosen |= {start for start in starts if distances[start] == least}
+    return sorted(chosen)
+
+
 def bins_of(x):
-    """Return each row's bin by the middle of its ranks; -1 for a missing value."""
-    n_bins, known = (8 if len(x) < 256 else 16), ~np.isnan(x)
-    bins = np.full(len(x), -1)
-    if len(set(x[known])) <= n_bins:
-        bins[known] = rankdata(x[known], "dense")
-    else:
-        bins[known] = np.floor((rankdata(x[known]) - 0.5) / known.sum() * n_bins + 1e-9)
-    return bins
+    """Return each row's bin; -1 for a missing value."""
+    return np.where(
+        np.isnan(x), -1, np.searchsorted(even_boundaries(x[~np.isnan(x)], 16), x, "right")
+    )
 
 
 def curves_of(bins):
@@ -34,9 +46,10 @@ def curves_of(bins):
 class Problem:
     def __init__(self, y, weights, is_measurement):
         self.is_measurement = is_measurement
-        if not is_measurement:
-            weights = weights / np.sqrt(np.bincount(y, weights))[y]
-        self.w = (weights * weights.sum() / (weights**2).sum())[:, None]
+        self.w = np.empty((len(y), 1))
+        for label in [None] if is_measurement else set(y):
+            own = weights[rows := np.full(len(y), True) if is_measurement else y == label]
+            self.w[rows, 0] = own * own.sum() / (own**2).sum()
         if is_measurement:
             ranks = rankdata(y) - np.average(rankdata(y), weights=weights)
             self.Y, self.share = (ranks / ranks.std())[:, None], 1
@@ -70,7 +83,7 @@ class Problem:
         W = minimize(objective, start, jac=True, method="L-BFGS-B", tol=1e-14).x
         p = self.predicted(Z @ W.reshape(Z.shape[1], -1))
         R, H = self.w * (self.Y - p), self.w * (1 if self.is_measurement else p * (1 - p))
-        dispersion = np.maximum((R**2).sum(0) / H.sum(0), 0.01 if self.is_measurement else 1)
+        dispersion = max((R**2).sum() / H.sum(), 0.01) if self.is_measurement else 1
         return R / np.sqrt(dispersion), H
 
     def evidence(self, F, Z, R, H):
@@ -85,6 +98,15 @@ class Problem:
             total += (F.T @ r) @ covariance @ (F.T @ r) + np.linalg.slogdet(covariance)[1]
         return self.share * total / 2
 
+    def screened(self, curves, R, H):
+        """The same for the trend, or for all curves each by itself, beside nothing."""
+        each = [self.evidence(curve[:, None], curves[:, :0], R, H) for curve in curves.T]
+        return max(each[0], sum(each))
+
+    def screened_by_bin(self, F, R, H):
+        """The same for an effect in each bin, beside only a common level."""
+        return self.evidence(F, np.ones((len(F), 1)), R, H)
+
 
 def choose(X, y, k, nominal=(), weights=None, is_measurement=False):
     """Return the first k attributes, each with the evidence with which it joins."""
@@ -94,19 +116,20 @@ def choose(X, y, k, nominal=(), weights=None, is_measurement=False):
     Z, added = np.ones((len(y), 1)), {}
     while len(added) < k:
         R, H = problem.left_by(Z)
-        partners, offers = [i for i in added if i not in nominal], []
+        offers = []
         for j in sorted(set(range(X.shape[1])) - set(added)):
-            by_bin = 0.7 * (bins[j][:, None] == np.unique(bins[j]))
-            evidence, F = problem.evidence(by_bin, Z, R, H), by_bin
-            if j not in nominal:
-                smooth = curves[j] * [0.5, 0.2, 0.08, 0.5]
-                forms = [(problem.evidence(smooth, Z, R, H), smooth), (evidence - math.log(10), F)]
-                evidence, F = max(forms, key=lambda form: form[0])
-                products = [0.25 * curves[j][:, :1] * curves[i][:, :1] for i in partners]
-                worth = [problem.evidence(each, Z[:, :0], R, H) for each in products]
-                if partners and (extra := max(worth) - math.log(len(partners)) - 2) > 0:
-                    evidence, F = evidence + extra, np.column_stack([F, products[np.argmax(worth)]])
-            offers.append((evidence, j, F))
+            by_bin = 0.5 * (bins[j][:, None] == np.unique(bins[j]))
+            smooth, cost = (
+                curves[j] * 0.5 * np.array([1, 2, 3, 1]) ** -1.5,
+                math.log(10) * (j not in nominal),
+            )
+            if (
+                j not in nominal
+                and problem.screened(smooth, R, H) >= problem.screened_by_bin(by_bin, R, H) - cost
+            ):
+                offers.append((problem.evidence(smooth, Z, R, H), j, smooth))
+            else:
+                offers.append((problem.evidence(by_bin, Z, R, H) - cost, j, by_bin))
         evidence, j, F = max(offers, key=lambda offer: offer[0])
         Z, added[j] = np.column_stack([Z, F]), evidence
     return added

@@ -1,0 +1,199 @@
+"""The search for concise rules: add the rule that pays best, revise the others, and repeat."""
+
+import heapq
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from roughsets._compiled import Array
+from roughsets.induction.concise.candidates import DISCOUNT, Premise
+from roughsets.induction.concise.growing import Growth
+from roughsets.induction.concise.weighting import CodeRule, WeightedRules
+from roughsets.induction.covering import Limits
+from roughsets.learning import CLOSE_ENOUGH, AdditiveModel, Residuals, first_of_best
+
+LEAST_WEIGHT = 0.01  # as it is printed
+_FINALISTS = 24
+_PATIENCE = 2
+#: A thorough search has this much patience, and less where it would pass over more cells than so.
+_MOST_PATIENCE, _MOST_CELLS = 100, 10_000_000
+_ALIKE = 0.05  # the share of a rule's rows on which a like one may differ
+_WORTH_A_MOVE = 2  # nats, for a threshold to leave its edge while the search goes on
+
+
+class Boosting(NamedTuple):
+    """The rules so far, their limits, and what to call before each step."""
+
+    rules: WeightedRules
+    limits: Limits
+    #: By class, the rows of this sample that a rule must get right.
+    least_objects: Array
+    tick: Callable[[], object]
+
+    def improve(self, labels: Sequence[int], *, thorough: bool = False) -> bool:
+        """Add rules for these classes, and if any joins, revise all. Say whether that paid."""
+        rules = self.rules
+        cost, n_rules, noise = rules.cost(), len(rules.weights), rules.noise
+        rules.noise = 0  # or a group that no rule explains would pass for noise
+        self.add(labels)
+        patience = min(_MOST_CELLS // (rules.candidates.codes.size * len(labels)), _MOST_PATIENCE)
+        if thorough and patience > _PATIENCE:  # so many are tried that they get no discount
+            self.add(labels, patience, markup=1 / DISCOUNT)
+        if len(rules.weights) == n_rules:
+            rules.noise = noise
+            return False
+        rules.settle_noise()
+        self.regrow()
+        return bool(rules.cost() < cost - rules.candidates.prices.min())
+
+    def add(self, labels: Sequence[int], patience: int = _PATIENCE, markup: float = 1) -> None:
+        """Add rules while any gains more than its price, times `markup`.
+
+        The class whose rule gains most for its price goes first. After a change only the leading
+        class's rule is grown afresh, since the others' gains can hardly have risen.
+        """
+        price, n_rules = self.rules.candidates.price, len(self.rules.weights)
+        promises = dict.fromkeys(labels, np.inf)
+        fresh: dict[int, tuple[AdditiveModel, CodeRule]] = {}
+        while promises and n_rules < self.limits.rules:
+            self.tick()
+            label = max(promises, key=promises.__getitem__)
+            if label not in fresh:
+                model = self.rules.model_of(label)
+                rule, gain = self._best_rule(model, label, frozenset(), patience)
+                fresh[label], promises[label] = (model, rule), round(gain / price(rule.premise), 2)
+                continue
+            model, rule = fresh.pop(label)
+            is_hopeless = promises[label] < -1 / 2  # it promises not even half of its price
+            larger = None if is_hopeless else self._with(model, rule)
+            if larger and _gain(model, larger) > markup * price(rule.premise):
+                self.rules.keep(label, larger)
+                n_rules += 1
+                fresh.clear()
+            else:
+                del promises[label]
+
+    def _growth(self, residuals: Residuals, label: int) -> Growth:
+        gradient = self.rules.sign_of(label) * residuals.gradient[0]
+        least = self.least_objects.item(label)
+        return Growth(self.rules.candidates, gradient, self.limits.length, least)
+
+    def _best_rule(
+        self, model: AdditiveModel, label: int, start: Premise, patience: int
+    ) -> tuple[CodeRule, float]:
+        """Grow rules, and return the finalist that adds most to the model, with its gain."""
+        growth = self._growth(model.residuals, label)
+        growth.explore(start, patience)
+        finalists = heapq.nlargest(_FINALISTS, filter(None, growth.gains), growth.gains.__getitem__)
+        terms = self.rules.terms(label, finalists)
+        gradient, hessian, _ = model.beyond(terms)
+        gains = (gradient.clip(min=0) ** 2 / (hessian + 1) / 2).ravel()
+        gains -= list(map(self.rules.candidates.price, finalists))
+        best = first_of_best(gains)
+        return CodeRule(label, growth.sharpened(finalists[best], _WORTH_A_MOVE)), gains.item(best)
+
+    def _cost(self, model: AdditiveModel) -> float:
+        return model.loss + sum(self.rules.candidates.price(rule.premise) for rule in model.terms)
+
+    def _with(
+        self, model: AdditiveModel, rule: CodeRule, instead_of: CodeRule | None = None
+    ) -> AdditiveModel | None:
+        """Return the model with another rule, unless that is no rule for its class."""
+        (term,) = self.rules.terms(rule.label, [rule.premise])
+        n_right = np.count_nonzero((term != 0) & (self.rules.classes == rule.label))
+        others = (each for other, each in model.terms.items() if other != instead_of)
+        if n_right < self.least_objects[rule.label] or _repeats(term, others):
+            return None
+        start = {rule: model.effects[instead_of]} if instead_of else {}
+        changed = model.changed(add={rule: term}, drop=[instead_of], start=start)
+        return changed if changed.effects[rule].item() > 0 else None
+
+    def regrow(self) -> None:
+        """Take out each rule in turn, and keep it, a rival that grows from it, or neither."""
+
+        def regrown(model: AdditiveModel, old: CodeRule) -> AdditiveModel:
+            without = model.changed(drop=[old])
+            new, _ = self._best_rule(without, old.label, old.premise, _PATIENCE)
+            kept = model if self._raises_its_class(old) else None
+            return min(filter(None, [without, kept, self._rival(model, old, new)]), key=self._cost)
+
+        self._revise(regrown)
+
+    def sharpen(self) -> None:
+        """Put each rule's conditions exactly where they fit best, if the rule still pays."""
+
+        def sharpened(model: AdditiveModel, old: CodeRule) -> AdditiveModel:
+            if not self._raises_its_class(old):
+                return model.changed(drop=[old])
+            _, residuals = model.target.loss(model.scores(without=old))
+            new = CodeRule(old.label, self._growth(residuals, old.label).sharpened(old.premise, 0))
+            rival = self._rival(model, old, new)
+            if rival and self._cost(rival) < self._cost(model) + CLOSE_ENOUGH:
+                return rival
+            if model.support([old]) < self.rules.candidates.price(old.premise):
+                return min(model, model.changed(drop=[old]), key=self._cost)
+            return model
+
+        self._revise(sharpened)
+
+    def turn_round(self) -> None:
+        """Of two classes, replace a lone condition that most rows meet by its opposite.
+
+        That makes the same point for the other class, and more plainly.
+        """
+
+        def turned(model: AdditiveModel, old: CodeRule) -> AdditiveModel:
+            candidates = self.rules.candidates
+            if len(old.premise) > 1 or candidates.meeting(old.premise).mean() <= 1 / 2:
+                return model
+            opposite = candidates.opposite(*old.premise)
+            rival = opposite and self._rival(model, old, CodeRule(1 - old.label, opposite))
+            return (
+                rival if rival and self._cost(rival) < self._cost(model) + CLOSE_ENOUGH else model
+            )
+
+        if len(self.rules.sizes) == 2:
+            self._revise(turned)
+
+    def _rival(self, model: AdditiveModel, old: CodeRule, new: CodeRule) -> AdditiveModel | None:
+        return self._with(model, new, old) if new != old and self._raises_its_class(new) else None
+
+    def _revise(self, revised: Callable[[AdditiveModel, CodeRule], AdditiveModel]) -> None:
+        """Revise each rule in turn, the latest first, and drop those whose weight is then gone."""
+        for output in self.rules.outputs:
+            model = self.rules.model_of(output)
+            for rule in reversed(list(model.terms)):
+                self.tick()
+                model = revised(model, rule)
+            for rule in list(model.terms):
+                if self.rules.spread * model.effects[rule].item() < LEAST_WEIGHT:
+                    model = model.changed(drop=[rule])
+            self.rules.keep(output, model)
+
+    def _raises_its_class(self, rule: CodeRule) -> bool:
+        """Say whether a rule's class is commoner among its rows than among all.
+
+        One that fails this can help others to be found, but would only puzzle a reader.
+        """
+        rules = self.rules
+        covered = rules.row_weights * rules.candidates.meeting(rule.premise)
+        right = covered @ (rules.classes == rule.label)
+        return bool(right * rules.sizes.sum() > covered.sum() * rules.sizes[rule.label])
+
+
+def _gain(model: AdditiveModel, larger: AdditiveModel) -> float:
+    """Return the nats that a rule gains, but for any from sharing the weight of another."""
+    return model.loss - larger.loss - max(model.prior - larger.prior, 0)
+
+
+def _repeats(new: Array, terms: Iterable[Array]) -> bool:
+    """Say whether a rule has nearly the rows of another, or all the rest.
+
+    The two would share a weight, only to ease its prior.
+    """
+    flags = new != 0
+    n_covered = np.count_nonzero(flags)
+    allowed = _ALIKE * min(n_covered, new.size - n_covered)
+    differences = (np.count_nonzero(flags != (term != 0)) for term in terms)
+    return any(min(count, new.size - count) <= allowed for count in differences)

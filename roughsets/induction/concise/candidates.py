@@ -1,0 +1,108 @@
+"""The conditions that concise rules can put on some rows, and the price of each."""
+
+import operator
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from roughsets._compiled import Array
+from roughsets.learning import Bins, bin_columns
+from roughsets.rules import flag_codes, has_order
+from roughsets.schema import Domain
+
+_N_BINS = 32
+_REMEMBERED = 256
+#: A condition costs this share of the nats that name it. All of them would prove it to be more
+#: than chance, but for prediction a likely condition is worth having.
+DISCOUNT = 0.54
+
+
+class CodeCondition(NamedTuple):
+    """An attribute by its place, and the codes that meet the condition: a range or a set."""
+
+    attribute: int
+    codes: range | frozenset[int]
+
+
+Premise = frozenset[CodeCondition]
+
+
+def meeting(codes: Array, premise: Premise) -> Array:
+    """Flag the rows that meet all conditions. `codes` is by attribute and row."""
+    flags = np.ones(codes.shape[1], np.bool_)
+    for attribute, wanted in premise:
+        flags &= flag_codes(codes[attribute], wanted)
+    return flags
+
+
+class CandidateConditions:
+    """Thresholds on the ordered attributes, "is missing", and sets of symbols.
+
+    A condition's price is the logarithm of the number that could have been tried, but at least
+    `least_price`; and that times `penalty`.
+    """
+
+    def __init__(
+        self, codes: Array, domains: Sequence[Domain], penalty: float, least_price: float = 0
+    ) -> None:
+        self.codes, self.n_rows, self.penalty = codes, codes.shape[1], penalty
+        self.is_ordered = np.array(list(map(has_order, domains)), np.bool_)
+        #: By attribute, the code of a missing value.
+        self.gaps = np.array([len(domain.values) for domain in domains], np.int64)
+        self._n_values = np.array([np.count_nonzero(np.bincount(each)) for each in codes])
+        n_thresholds = np.minimum(self._n_values - 1, _N_BINS)
+        choices = np.where(self.is_ordered, 2 * n_thresholds, self._n_values).clip(2)
+        self.prices = penalty * np.maximum(DISCOUNT * np.log(len(codes) * choices), least_price)
+        # The search asks for the same few again and again.
+        self.meeting = lru_cache(_REMEMBERED)(self._meeting)
+        self.price = lru_cache(_REMEMBERED)(self._price)
+
+    def _meeting(self, premise: Premise) -> Array:
+        if len(premise) < 2:
+            return meeting(self.codes, premise)
+        return reduce(operator.and_, (self.meeting(frozenset([each])) for each in premise))
+
+    @cached_property
+    def groups(self) -> list[tuple[Array, Bins]]:
+        """Like attributes with their bins, so that one with many symbols does not widen all."""
+        symbols = np.where(self.is_ordered, 0, self.gaps + 1)
+        magnitudes = np.ceil(np.log1p(symbols) / np.log(_N_BINS))
+        rows = np.arange(self.n_rows)
+        groups = []
+        for magnitude in np.unique(magnitudes):
+            alike = np.flatnonzero(magnitudes == magnitude)
+            bins = bin_columns(self.codes[alike].T, rows, _N_BINS, self.gaps[alike], symbols[alike])
+            groups.append((alike, bins))
+        return groups
+
+    def opposite(self, condition: CodeCondition) -> Premise:
+        """Return the condition on the other values, or none if there are no others."""
+        attribute, codes = condition
+        gap = self.gaps.item(attribute)
+        others: range | frozenset[int]
+        if isinstance(codes, range):
+            others = range(codes.start) if codes.start else range(codes.stop, gap)
+        else:
+            others = frozenset(np.unique(self.codes[attribute]).tolist()) - codes
+        return frozenset([CodeCondition(attribute, others)] if others else [])
+
+    def _price(self, premise: Premise) -> float:
+        """Return the nats that a rule must gain."""
+        total = 0.0
+        for attribute, codes in premise:
+            is_single = isinstance(codes, range) or len(codes) == 1
+            total += self.prices[attribute] if is_single else self.set_price(attribute, len(codes))
+        return float(total)
+
+    def set_price(self, attributes: Any, sizes: Any) -> Any:
+        """Return the price of so many symbols.
+
+        Each doubling costs as much as a condition. But the further symbols never cost less than
+        naming them does, or a rule could list the lucky ones of thousands.
+        """
+        n_values, first = self._n_values[attributes], self.prices[attributes]
+        sizes = np.minimum(sizes, n_values)
+        naming = sizes * np.log(np.e * n_values / sizes)  # just over log C(n_values, sizes)
+        return first + np.maximum(first * np.log2(sizes), naming - np.log(np.e * n_values))

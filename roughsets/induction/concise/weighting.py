@@ -1,0 +1,198 @@
+"""The weights of concise rules: an additive model for each class, fitted beside the others."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from roughsets._compiled import Array
+from roughsets.induction.concise.candidates import CandidateConditions, Premise
+from roughsets.learning import INTERCEPT, AdditiveModel, Classes
+
+#: Of a weight's normal prior. It falls with the penalty: where rules are many, each is weak.
+_VARIANCE = 2
+
+
+class CodeRule(NamedTuple):
+    """A class by its number, and the conditions."""
+
+    label: int
+    premise: Premise
+
+
+class WeightedRules:
+    """A class scores its base, plus the weights of its rules that a row meets.
+
+    Of two classes only the second has a score, and the first one's rules count against it.
+    """
+
+    def __init__(self, candidates: CandidateConditions, classes: Array, weights: Array) -> None:
+        self.candidates, self.classes, self.row_weights = candidates, classes, weights
+        self.sizes = np.bincount(classes, weights)
+        self.outputs = [1] if len(self.sizes) == 2 else list(range(len(self.sizes)))
+        self.widening = 1.0
+        self.noise = 0.0
+        odds = self.sizes / self.sizes[0]
+        self._effects: dict[int, dict[Any, Array]] = {
+            output: {INTERCEPT: np.log(odds[output, None, None])} for output in self.outputs
+        }
+        self._terms: dict[int, dict[CodeRule, Array]] = {output: {} for output in self.outputs}
+        self._odds = np.repeat(odds[:, None], len(classes), axis=1)
+        self._total = self._odds.sum(axis=0)
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of a weight's prior."""
+        return float(self.widening * (_VARIANCE * min(self.candidates.penalty, 1)) ** 0.5)
+
+    def adopt(
+        self,
+        other: "WeightedRules",
+        widening: float,
+        noise: float | None = None,
+        rules: Iterable[CodeRule] | None = None,
+    ) -> None:
+        """Take the `rules` (default: all) of a model on other rows or with another prior."""
+        self.widening, self.noise = widening, other.noise if noise is None else noise
+        for output, effects in other._effects.items():
+            rescaled = {key: each * other.spread / self.spread for key, each in effects.items()}
+            self._effects[output] = rescaled | {INTERCEPT: effects[INTERCEPT]}
+        scores = np.repeat(self.bases[:, None], len(self.classes), axis=1)
+        for rule in other.weights if rules is None else rules:
+            output = self.output_of(rule.label)
+            (term,) = self.terms(rule.label, [rule.premise])
+            self._terms[output][rule] = term
+            scores[output] += self._effects[output][rule].item() * term[0]
+        self._odds = np.exp(scores)
+        self.refit()
+
+    def reweighted(self, class_shares: Array, rules: Iterable[CodeRule]) -> "WeightedRules":
+        """Fit some of the rules again, to classes of other shares that hold as much evidence."""
+        shares = self.sizes / self.sizes.sum()
+        information = (1 - shares @ shares) / max(1 - class_shares @ class_shares, 1e-12) or 1
+        weights = self.row_weights * (information * class_shares / shares)[self.classes]
+        other = WeightedRules(self.candidates, self.classes, weights)
+        other.adopt(self, self.widening, rules=rules)
+        if self.noise:
+            other.settle_noise()
+        other.refit()
+        return other
+
+    def output_of(self, label: int) -> int:
+        """Return the class in whose score a class's rules count."""
+        return 1 if len(self.sizes) == 2 else label
+
+    def sign_of(self, label: int) -> int:
+        """Return -1 for a class whose rules count against the other's score, and else 1."""
+        return 1 if label == self.output_of(label) else -1
+
+    def terms(self, label: int, premises: Iterable[Premise]) -> Array:
+        """Return rules for a class as terms of its model."""
+        flags = np.array(list(map(self.candidates.meeting, premises)))
+        terms: Array = flags[:, None] * np.float32(self.sign_of(label) * self.spread)
+        return terms
+
+    def _own_odds(self) -> Array:
+        odds: Array = self._odds.take(
+            self.classes * len(self.classes) + np.arange(len(self.classes))
+        )
+        return odds
+
+    def model_of(self, label: int) -> AdditiveModel:
+        """Fit the model that holds a class's rules, while the other classes' scores stay."""
+        output = self.output_of(label)
+        is_own = self.classes == output
+        others: Any = 1
+        own = ~is_own
+        if len(self.outputs) > 1:
+            own = own * self._own_odds()
+            # Where the class is nearly sure, the difference would be lost in rounding.
+            others = np.maximum(self._total - self._odds[output], own + 1e-12 * self._total)
+        target = Classes(is_own[None], self.row_weights, len(self.sizes), self.noise, others, own)
+        return AdditiveModel(target, self._terms[output], self._effects[output])
+
+    def keep(self, label: int, model: AdditiveModel) -> None:
+        """Make this the model that holds a class's rules."""
+        output = self.output_of(label)
+        self._terms[output], self._effects[output] = model.terms, model.effects
+        odds = np.exp(model.scores()[0], dtype=np.float64)
+        self._total = self._total + odds - self._odds[output]
+        self._odds[output] = odds
+
+    def refit(self) -> None:
+        """Fit each class's weights in turn."""
+        self._total = self._odds.sum(axis=0)
+        for output in self.outputs:
+            self.keep(output, self.model_of(output))
+
+    def settle_noise(self) -> None:
+        """Try as noise all errors, half of them and none, and keep what fits best."""
+        error = float(np.average(self.leaders() != self.classes, weights=self.row_weights))
+        all_errors = error / (1 - 1 / len(self.sizes))
+        tried = []
+        for noise in sorted({0.0, all_errors / 2, all_errors}):
+            if noise < 1:
+                self.noise = noise
+                self.refit()
+                tried.append((self.cost(), noise, dict(self._effects), self._odds.copy()))
+        _, self.noise, self._effects, self._odds = min(tried, key=lambda each: each[0])
+        self._total = self._odds.sum(axis=0)
+
+    @property
+    def weights(self) -> dict[CodeRule, float]:
+        """Each rule's weight, in logarithms of odds."""
+        return {
+            rule: self.spread * self._effects[output][rule].item()
+            for output, terms in self._terms.items()
+            for rule in terms
+        }
+
+    @property
+    def bases(self) -> Array:
+        """Each class's score where no rule holds."""
+        bases = np.zeros(len(self.sizes))
+        bases[self.outputs] = [effects[INTERCEPT].item() for effects in self._effects.values()]
+        return bases
+
+    def scores_of(self, rows: Array) -> Array:
+        """Return the scores of some rows, by class."""
+        scores: Array = np.log(self._odds[:, rows])
+        return scores
+
+    def leaders(self) -> Array:
+        """Return each row's likeliest class."""
+        leaders: Array = self._odds.argmax(axis=0)
+        return leaders
+
+    def count_errors(self) -> int:
+        """Count the rows whose class does not lead."""
+        return int(np.count_nonzero(self.leaders() != self.classes))
+
+    def loss(self) -> float:
+        """Return the negative log-likelihood of the classes, in nats."""
+        chances = (1 - self.noise) * self._own_odds() / self._total + self.noise / len(self.sizes)
+        return float(-self.row_weights @ np.log(chances))
+
+    def gain(self) -> float:
+        """Return by how much that is less than with no rules."""
+        return entropy(self.sizes) - self.loss()
+
+    def prior(self) -> float:
+        """Return the nats that the weights take under their prior."""
+        return sum((weight / self.spread) ** 2 / 2 for weight in self.weights.values())
+
+    def price(self) -> float:
+        """Return the price of all conditions."""
+        return sum(self.candidates.price(rule.premise) for rule in self.weights)
+
+    def cost(self) -> float:
+        """Return the loss, the prior and the price, with that of a wider prior and of any noise."""
+        widening = len(self.weights) * np.log(self.widening)
+        schwarz = np.log(self.sizes.sum()) / 2 if self.noise else 0
+        return float(self.loss() + self.prior() + self.price() + widening + schwarz)
+
+
+def entropy(sizes: Array) -> float:
+    """Return the nats that the labels of classes of these sizes take in all."""
+    sizes = sizes[sizes > 0]
+    return float(-sizes @ np.log(sizes / sizes.sum()))

@@ -1,0 +1,179 @@
+"""Inducing rules by a method's name."""
+
+import math
+import numbers
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from roughsets._clock import deadline_after
+from roughsets.errors import RoughSetsError, check_choice, counted
+from roughsets.induction import blocks, lem2, modlem
+from roughsets.induction.collecting import Covering, checked_limits, collect
+from roughsets.induction.concise import concise_rules
+from roughsets.induction.covering import CoveringTarget, Found, Grower, Limits, cover
+from roughsets.induction.index import Index
+from roughsets.induction.minimal import minimal_rules
+from roughsets.rules import PAGE, RuleSet
+from roughsets.schema import Names
+from roughsets.tables import DecisionTable, decision_table, with_weights, without_unused_values
+
+_GROWERS: dict[str, Any] = {"blocks": blocks.grower, "lem2": lem2.grower, "modlem": modlem.grower}
+METHODS = (*_GROWERS, "all", "concise")
+
+
+def induce_rules(
+    table: DecisionTable,
+    method: str | Callable[[Index], Grower] = "lem2",
+    *,
+    kind: str | None = None,
+    attributes: Names | None = None,
+    max_rules: int | None = None,
+    max_length: int | None = None,
+    min_support: float = 1,
+    time_limit: float | None = None,
+    penalty: float = 1.0,
+    sample_weight: Any = None,
+    class_weight: Any = None,
+) -> RuleSet:
+    """Return decision rules: exact ones, which describe the table, or concise ones to predict.
+
+    Certain rules cover exactly the class's lower approximation under `attributes` (default:
+    all), and possible ones its upper approximation. No condition is needless, and except under
+    "all", no rule is covered by the others. A rule costs about one pass over the objects for each
+    attribute, and noise adds rules. Concise rules are few, and cost about what sorting does.
+
+    Parameters
+    ----------
+    method
+        "concise" gives weighted rules that may be impure, and that must each pay for their
+        conditions. It takes continuous attributes as they are.
+
+        "lem2" grows each rule by the value that most uncovered objects have. "modlem" grows it
+        by least entropy, and takes continuous attributes as they are. "blocks" shortens the
+        rules of `DecisionTable.rule_set`. "all" gives every minimal rule, of which there may be
+        exponentially many; over a million are refused. A function is your own way to grow a rule,
+        as CONTRIBUTING.md shows.
+    kind
+        For the exact methods: "certain" (the default), "possible", or "majority". The last cover
+        the blocks in which the class is the commonest.
+    max_rules
+        Concise rules stop there. Of others, each class keeps its strongest.
+    max_length, min_support
+        The most conditions, and the fewest objects (or, as a float, the least share of all) that
+        a rule must get right. The notes say how many objects that leaves uncovered.
+    time_limit
+        Seconds, after which `TimeLimitError` is raised. By default 60 for "all", and else none.
+    penalty
+        For concise rules: what a condition costs, beside the usual. Lower gives more rules.
+    sample_weight, class_weight
+        For concise rules: a weight for each object, and "balanced" or a dict by class. Only the
+        ratios count, and 0 leaves an object out.
+
+    Examples
+    --------
+    >>> table = DecisionTable({"fever": ["high", "high", "none"], "cough": ["yes", "no", "yes"],
+    ...                        "flu": ["yes", "no", "no"]})
+    >>> list(induce_rules(table))
+    [if fever = none then flu = no, if cough = no then flu = no,
+     if fever = high and cough = yes then flu = yes]
+    """
+    table = decision_table(table, "induce_rules")
+    if not callable(method):
+        check_choice("method", method, METHODS)
+    limits = checked_limits(max_length, min_support, len(table), max_rules)
+    deadline = deadline_after(60 if method == "all" and time_limit is None else time_limit)
+    positions = sorted(table.positions(attributes, any_type=True))
+    if method == "concise":
+        if kind is not None:
+            raise RoughSetsError(f"Concise rules have no kind. For {kind!r} ones, use 'modlem'.")
+        if not (isinstance(penalty, numbers.Real) and 0 < penalty < math.inf):
+            raise RoughSetsError(f"penalty must be a number over 0, not {penalty!r}.")
+        table, weights = with_weights(without_unused_values(table), sample_weight)
+        return concise_rules(table, positions, limits, deadline, penalty, weights, class_weight)
+    if sample_weight is not None or class_weight is not None or penalty != 1:
+        raise RoughSetsError(
+            f"Only the method 'concise' takes weights or a penalty, and {method!r} does not."
+        )
+    kind = "certain" if kind is None else kind
+    check_choice("kind of rule", kind, ("certain", "possible", "majority"))
+    return _exact_rules(table, method, kind, positions, limits, deadline)
+
+
+def _again(
+    method: Any, kind: str, names: Sequence[str] | None, limits: Limits, table: DecisionTable
+) -> RuleSet:
+    """Keep to the table's attributes, of which a redone selection may have dropped some."""
+    positions = [j for j, name in enumerate(table.conditions) if names is None or name in names]
+    return _exact_rules(table, method, kind, positions, limits, math.inf)
+
+
+def _exact_rules(
+    table: DecisionTable,
+    method: Any,
+    kind: str,
+    positions: Sequence[int],
+    limits: Limits,
+    deadline: float,
+) -> RuleSet:
+    if method != "modlem":
+        try:
+            table.positions(table.names(positions))
+        except RoughSetsError as error:
+            raise RoughSetsError(f"{error} 'concise' and 'modlem' take them as they are.") from None
+    names = None if len(positions) == len(table.conditions) else table.names(positions)
+    again = partial(_again, method, kind, names, limits)
+    table = without_unused_values(table, lambda domain: domain.is_scale)
+    index = Index(table, positions)
+    classes = table.class_blocks
+    search: Callable[[CoveringTarget], Iterator[Found | int]]
+    if method == "all":
+        search = partial(minimal_rules, index, limits=limits)
+    else:
+        grower = method if callable(method) else _GROWERS[method]
+        search = partial(cover, index, grow=grower(index), limits=limits)
+    granules = table.blocks(positions)
+    is_pure = granules.pure_rows(classes)
+    least = granules.commonest(classes) if kind == "majority" else 1
+
+    def searches() -> Iterator[Covering]:
+        for code, decision in enumerate(table.classes):
+            right = classes.keys == code
+            if kind == "certain":
+                goal = right & is_pure
+            else:
+                members = granules.take(np.flatnonzero(right)).sizes()
+                goal = (members >= least)[granules.keys]
+            target = CoveringTarget(goal, ~goal, right)
+            yield Covering(decision, target, search(target), index.condition)
+
+    notes = []
+    if kind == "certain" and (boundary := int(np.count_nonzero(~is_pure))):
+        notes.append(
+            f"No certain rule covers the {counted(boundary, 'object')} that have a twin in another"
+            " class. Rules of the kinds 'possible' and 'majority' do."
+        )
+    name = getattr(method, "__name__", method)
+    return collect(index, searches(), f"{kind} {name}", notes, limits, deadline, again)
+
+
+def rules_to_show(table: DecisionTable, concise: RuleSet, **limits: Any) -> RuleSet:
+    """Return the concise rules, or if a textbook's table is too small for any, its certain ones."""
+    if concise or len(table) > PAGE:
+        return concise
+    certain = induce_rules(table, "modlem" if table.continuous else "lem2", **limits)
+    certain.notes = (
+        "The table is too small to show any rule that would hold for new rows. These certain rules"
+        " only describe it.",
+        *certain.notes,
+    )
+    return certain
+
+
+def to_predict(method: Any, kind: str | None) -> tuple[Any, str | None]:
+    """Fill in the defaults for prediction: concise rules, unless a method or a kind is named."""
+    if method is None:
+        method = "concise" if kind is None else "modlem"
+    return method, "majority" if kind is None and method != "concise" else kind

@@ -1,0 +1,44 @@
+"""Rows that were copied, as by oversampling. Each copy would else count as fresh evidence."""
+
+import numpy as np
+
+from roughsets._compiled import Array
+
+_FAR_MORE = 10  # times as often
+
+
+def without_copies(parts: Array, labels: Array, classes: Array, weights: Array) -> Array:
+    """Return the weights with each copy's moved to its original. `parts` are the rows' hashes.
+
+    Equal rows with equal labels are copies, unless one of three things shows that such a row
+    arises again and again by itself:
+
+    1. Another row is nearly equal to it. Where chance repeats rows, it makes more near misses.
+    2. Its parts are so common that independent ones would often meet in this way.
+    3. It repeats far more often than the other rows of its class, as a row of zeros may.
+    """
+    cells = parts.sum(axis=0)
+    keys = cells + labels.astype(np.uint64)
+    if np.diff(np.sort(keys)).all():
+        return weights
+    _, firsts, pattern_of, repeats = np.unique(
+        keys, return_index=True, return_inverse=True, return_counts=True
+    )
+    repeated = firsts[repeats > 1]
+
+    def occurrences(hashes: Array) -> Array:
+        """Count, for each repeated row, the different rows that share its hash."""
+        rising, wanted = np.sort(hashes[firsts]), hashes[repeated]
+        return rising.searchsorted(wanted, "right") - rising.searchsorted(wanted)
+
+    has_near_miss = occurrences(cells) > 1
+    expected = np.full(len(repeated), float(len(keys)))
+    for part in parts:
+        has_near_miss |= occurrences(keys - part) > 1
+        expected *= occurrences(part) / len(firsts)
+    mean_logs = np.bincount(classes[firsts], np.log(repeats)) / np.bincount(classes[firsts]).clip(1)
+    is_pattern = repeats[repeats > 1] > _FAR_MORE * np.exp(mean_logs)[classes[repeated]]
+    is_copied = np.zeros(len(firsts), np.bool_)
+    is_copied[repeats > 1] = ~(has_near_miss | (_FAR_MORE * expected > 1) | is_pattern)
+    originals = np.where(is_copied[pattern_of], firsts[pattern_of], np.arange(len(keys)))
+    return np.bincount(originals, weights, len(keys))

@@ -1,0 +1,144 @@
+"""Which rows are learned from, what each weighs, and how much evidence they hold."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from roughsets._compiled import Array
+from roughsets._random import random_stream
+from roughsets.learning.copies import without_copies
+from roughsets.learning.hashing import RowHashes, hash_rows
+
+#: The work is bounded by the rows, and by the rows times the classes, of which each keeps some.
+_MOST_ROWS, MOST_SCORES, ROWS_A_CLASS = 100_000, 1_000_000, 30
+FIRST_ROWS = 5_000
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Independent observations in a random order, in which the classes take turns.
+
+    So the first rows are a sample too, and hold all of a small class. Neither the order nor the
+    numbers of the classes depend on the order of the input, or on the names of its classes.
+    """
+
+    #: The place of each row in the input.
+    rows: Array
+    #: Each row's class, numbered from the largest. A measurement has one class.
+    classes: Array
+    #: Each row's worth as evidence. See `evidence_weights`.
+    weights: Array
+    #: For each class, its label in the input, and its share of all the weight there.
+    labels: Array
+    shares: Array
+    #: Whether no row was left out to bound the work.
+    is_complete: bool
+
+    @classmethod
+    def of(
+        cls,
+        values: Any,
+        labels: Array,
+        weights: Array,
+        *,
+        are_classes: bool = True,
+        middles: Array | None = None,
+    ) -> Self:
+        """Take rows of `values` whose weight is over 0. `middles` is as in `hash_rows`."""
+        weights = weights / weights.max()
+        strata = labels if are_classes else np.zeros(len(labels), np.uint8)
+        totals = np.bincount(strata, weights)
+        n_classes = int(np.count_nonzero(totals))
+        most = max(min(_MOST_ROWS, MOST_SCORES // n_classes), ROWS_A_CLASS * n_classes)
+        rows = np.flatnonzero(weights)
+        is_complete = len(rows) <= most
+        if not is_complete:
+            rows = np.sort(rows[by_turns(strata[rows])[:most]])
+        hashes = hash_rows(values, rows, middles)
+        weights = without_copies(hashes.parts, labels[rows], strata[rows], weights[rows])
+        kept = np.flatnonzero(weights)
+        rows, weights, keys = rows[kept], weights[kept], _keys(hashes)[kept]
+        by_size = _by_size(strata[rows], totals, keys)
+        classes = np.argsort(by_size)[strata[rows]]
+        order = np.lexsort([weights, classes if are_classes else labels[rows], keys])
+        order = order[by_turns(classes[order])]
+        weights = evidence_weights(weights[order], classes[order])
+        present = by_size[:n_classes]
+        shares = totals[present] / totals.sum()
+        return cls(rows[order], classes[order], weights, present, shares, is_complete)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def class_factors(self) -> Array:
+        """For each class, what would restore its share of the weight."""
+        factors: Array = self.shares * self.weights.sum() / np.bincount(self.classes, self.weights)
+        return factors
+
+    def take(self, places: Array | slice) -> Self:
+        """Keep some rows."""
+        return replace(
+            self, rows=self.rows[places], classes=self.classes[places], weights=self.weights[places]
+        )
+
+
+def stages(n_rows: int, n_outputs: int) -> list[int]:
+    """Return rising numbers of a sample's first rows, for a search that starts on few."""
+    size, sizes = max(FIRST_ROWS, ROWS_A_CLASS * n_outputs), []
+    while 2 * size <= n_rows:
+        sizes.append(size)
+        size *= 4
+    return [*sizes, n_rows]
+
+
+def weights_of_all(values: Array, classes: Array, weights: Array) -> Array:
+    """Return each row's worth as evidence, for work that needs no sample. A copy has none."""
+    parts = hash_rows(values, np.arange(len(values))).parts
+    return evidence_weights(
+        without_copies(parts, classes, classes, weights / weights.max()), classes
+    )
+
+
+def evidence_weights(weights: Array, classes: Array) -> Array:
+    """Scale each class's weights so that they add up to its effective number of rows [1]_.
+
+    So a weight says how much a row matters, and never how sure we are. What a whole class weighs
+    is lost, which for a logistic model changes only the intercept [2]_.
+
+    References
+    ----------
+    .. [1] L. Kish, Survey Sampling, 1965.
+    .. [2] R. L. Prentice and R. Pyke, Logistic Disease Incidence Models and Case-Control Studies,
+       1979.
+    """
+    shares = weights / np.bincount(classes, weights).clip(np.finfo(float).tiny)[classes]
+    squares = np.bincount(classes, np.square(shares)).clip(np.finfo(float).tiny)
+    # Rounding makes equal weights exactly 1, whatever their scale.
+    scaled: Array = (shares / squares[classes]).astype(np.float32).astype(np.float64)
+    return scaled
+
+
+def by_turns(classes: Array) -> Array:
+    """Return the rows in a random order: one of each class, then another of each, and so on."""
+    shuffled = random_stream().permutation(len(classes))
+    narrow = classes.astype(np.min_scalar_type(classes.max()))  # which sorts in one pass
+    by_class = shuffled[np.argsort(narrow[shuffled], kind="stable")]
+    sizes = np.bincount(classes)
+    turns = np.arange(len(classes)) - np.repeat(sizes.cumsum() - sizes, sizes)
+    order: Array = by_class[np.argsort(turns, kind="stable")]
+    return order
+
+
+def _keys(hashes: RowHashes) -> Array:
+    """Return numbers that order the rows, by their signs only where nothing else differs."""
+    keys: Array = hashes.unsigned >> 32 << 32 | hashes.parts.sum(axis=0) >> 32
+    return keys
+
+
+def _by_size(labels: Array, totals: Array, keys: Array) -> Array:
+    """Return the labels from the heaviest class down. Of equals, their rows' cells decide."""
+    sums = np.zeros(len(totals), np.uint64)
+    np.add.at(sums, labels, keys)
+    return np.lexsort((sums, -totals.astype(np.float32), totals == 0))

@@ -1,0 +1,156 @@
+"""What is to be predicted: its loss, and the gradient and curvature of that."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from roughsets._compiled import Array
+
+_HIGHEST_SCORE = 100  # of which the exponential is still far from overflow
+_FINEST = 0.01  # of a measurement's variance: bins cannot leave much less
+
+
+class Residuals(NamedTuple):
+    """The first two derivatives of a log-likelihood, by output and row."""
+
+    gradient: Array
+    curvature: Array
+
+    def take(self, rows: Array | slice) -> "Residuals":
+        """Keep some rows, in the given order."""
+        return Residuals(*(np.ascontiguousarray(each[:, rows]) for each in self))
+
+
+class Target(ABC):
+    """The decisions of some rows, with their weights. A model gives scores by output and row."""
+
+    weights: Array
+
+    @property
+    def n_outputs(self) -> int:
+        """How many scores a row has."""
+        return 1
+
+    @property
+    def share(self) -> float:
+        """How much of a sum over the outputs counts, since they are not independent."""
+        return 1 - 1 / self.n_outputs or 1
+
+    @cached_property
+    def nats(self) -> float:
+        """How much there is to explain."""
+        return self.loss(np.repeat(self.intercepts[:, None], len(self.weights), axis=1))[0]
+
+    def dispersion(self, residuals: Residuals) -> float:
+        """Return the variance of the residuals, beside what the loss assumes."""
+        return 1
+
+    @abstractmethod
+    def first(self, count: int) -> Self:
+        """Keep the first rows."""
+
+    @property
+    @abstractmethod
+    def intercepts(self) -> Array:
+        """The best score of each output with no terms, or one near it."""
+
+    @abstractmethod
+    def loss(self, scores: Array) -> tuple[float, Residuals]:
+        """Return the negative log-likelihood in nats, and what the scores leave unexplained."""
+
+
+@dataclass(frozen=True)
+class Classes(Target):
+    """The chances of the classes are the softmax of their scores, mixed with `noise`.
+
+    That is the share of labels which are drawn at random. Without it, two true rules that overlap
+    would be too sure there, and need a third to correct them.
+    """
+
+    #: By output and row, whether the row has the output's class.
+    observed: Array
+    weights: Array
+    n_classes: int
+    noise: float = 0
+    #: The summed odds of the classes that are no outputs, and those of the row's class among them.
+    others: Any = 0
+    own: Any = 0
+
+    @classmethod
+    def of(cls, classes: Array, weights: Array) -> Self:
+        """Give each class an output. Of two, the first needs none: its score is 0."""
+        n_classes = int(classes.max()) + 1
+        if n_classes == 2:
+            return cls(classes[None] == 1, weights, 2, others=1, own=classes == 0)
+        return cls(classes == np.arange(n_classes)[:, None], weights, n_classes)
+
+    def first(self, count: int) -> Self:
+        others, own = (each[:count] if np.ndim(each) else each for each in (self.others, self.own))
+        observed, weights = self.observed[:, :count], self.weights[:count]
+        return replace(self, observed=observed, weights=weights, others=others, own=own)
+
+    @property
+    def n_outputs(self) -> int:
+        return len(self.observed)
+
+    @property
+    def intercepts(self) -> Array:
+        sizes = self.observed @ self.weights
+        logs: Array = np.log(sizes / (self.weights @ ~self.observed[0] or 1))
+        return logs
+
+    def loss(self, scores: Array) -> tuple[float, Residuals]:
+        odds = np.exp(scores.clip(-_HIGHEST_SCORE, _HIGHEST_SCORE), dtype=np.float64)
+        total = _over_outputs(odds) + self.others
+        likelihoods = (_over_outputs(odds * self.observed) + self.own) / total
+        shares = odds / total
+        gradient = (self.observed - shares) * self.weights
+        slopes = shares * (1 - shares)
+        curvature = slopes * self.weights
+        if self.noise:  # a label counts as far as it is likely to be true; Fisher's information
+            floor = self.noise / self.n_classes / (1 - self.noise)
+            gradient *= likelihoods / (likelihoods + floor)
+            curvature *= slopes / ((shares + floor) * (1 / (1 - self.noise) - floor - shares))
+            likelihoods = (1 - self.noise) * (likelihoods + floor)
+        return -float(self.weights @ np.log(likelihoods)), Residuals(gradient, curvature)
+
+
+def _over_outputs(values: Array) -> Array:
+    sums: Array = values.sum(axis=0) if len(values) > 1 else values[0]  # which saves a copy
+    return sums
+
+
+@dataclass(frozen=True)
+class Measurement(Target):
+    """The one output is the measurement's rank, in standard units, so outliers do no harm."""
+
+    values: Array
+    weights: Array
+
+    @cached_property
+    def observed(self) -> Array:
+        """The ranks."""
+        _, places, counts = np.unique(self.values, return_inverse=True, return_counts=True)
+        ranks = (counts.cumsum() - counts / 2)[places]
+        ranks -= np.average(ranks, weights=self.weights)
+        standard: Array = ranks / (ranks.std() or 1)
+        return standard
+
+    @property
+    def intercepts(self) -> Array:
+        return np.zeros(1)
+
+    def first(self, count: int) -> Self:
+        return type(self)(self.values[:count], self.weights[:count])
+
+    def dispersion(self, residuals: Residuals) -> float:
+        variance = np.square(residuals.gradient).sum() / residuals.curvature.sum()
+        return max(float(variance), _FINEST)
+
+    def loss(self, scores: Array) -> tuple[float, Residuals]:
+        errors = self.observed - scores
+        gradient = self.weights * errors
+        return float(np.vdot(gradient, errors)) / 2, Residuals(gradient, self.weights[None])

@@ -1,0 +1,56 @@
+"""Tables whose objects have weights."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from roughsets._compiled import Array
+from roughsets.errors import RoughSetsError
+from roughsets.schema import Domain, Matrix, checked_weights
+from roughsets.tables.system import InformationSystem
+
+T = TypeVar("T", bound=InformationSystem)
+
+_MOST_COPIED_CELLS = 10**9
+_USUAL_COPIES = 10  # of a row, where the weights say only how many times more
+
+
+def without_unused_values(
+    table: T, applies: Callable[[Domain], bool] = lambda domain: domain.cuts is None
+) -> T:
+    """Drop the values that `take` has left with no row, wherever that `applies`."""
+    if table.universe.input_rows is None or not any(map(applies, table.parts.conditions.domains)):
+        return table
+    everyone = np.arange(len(table))
+    columns = table.parts.conditions.columns()
+    kept = [each.take(everyone) if applies(each.domain) else each for each in columns]
+    return table.from_parts(table.parts._replace(conditions=Matrix.of(kept, len(table))))
+
+
+def with_weights(table: T, sample_weight: Any) -> tuple[T, Array]:
+    """Return the objects whose weight is over 0, and their weights."""
+    weights = checked_weights(sample_weight, len(table))
+    if weights.all():
+        return table, weights
+    return without_unused_values(table.at(np.flatnonzero(weights))), weights[weights > 0]
+
+
+def with_copies(table: T, sample_weight: Any) -> T:
+    """Return the table with each object as many times as it weighs, for the exact methods.
+
+    Weights are rounded. If some are under 1, all are first scaled up until the lightest is 1, as
+    far as a few copies of each row allow.
+    """
+    table, weights = with_weights(table, sample_weight)
+    if weights.min() < 1:
+        relative = weights / weights.max()
+        most = max(_USUAL_COPIES / relative.mean(), weights.max())
+        weights = relative / max(relative.min(), 1 / most)
+    table, copies = with_weights(table, weights.round())
+    if copies.mean() > _MOST_COPIED_CELLS / len(table) / max(len(table.conditions), 1):
+        raise RoughSetsError(
+            "An exact method repeats each row by its sample_weight, which here would make over"
+            f" {_MOST_COPIED_CELLS:,} cells. Divide the weights, or take a learned method."
+        )
+    return table.at(np.repeat(np.arange(len(table)), copies.astype(np.int64)))
