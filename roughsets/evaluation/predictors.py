@@ -9,6 +9,7 @@ import numpy as np
 
 from roughsets._clock import deadline_after, now
 from roughsets._compiled import Array
+from roughsets.errors import TimeLimitError
 from roughsets.evaluation.rules import held_out_answers
 from roughsets.evaluation.scoring import Answers, is_measurable
 from roughsets.induction import induce_rules
@@ -48,6 +49,8 @@ class Predictors:
     selection: Selection
     #: Whether rules on all attributes did so much better that they were taken instead.
     needs_more: bool
+    #: Whether there was time for every test.
+    is_complete: bool
     folds: int
     ours: HeldOut
     guessing: HeldOut
@@ -88,29 +91,36 @@ def find_predictors(table: DecisionTable, time_limit: float | None = None) -> Pr
 
     The selection misses attributes that matter only in large combinations. So rules on all
     attributes are tried on the same folds, and are taken if they are clearly better. Costs up to
-    six selections and eleven inductions; after `time_limit` seconds `TimeLimitError` is raised.
+    six selections and twelve inductions. After `time_limit` seconds the tests end, or if not one
+    fold is done, `TimeLimitError` is raised.
     """
     deadline = deadline_after(time_limit)
 
     def induce(seen: DecisionTable, _: object = None) -> RuleSet:
         return induce_rules(seen, "concise", time_limit=max(deadline - now(), 0))
 
-    def held_out(folds: Folds) -> HeldOut:
-        return HeldOut.of(held_out_answers(folds, induce, with_chances=True))
-
     selection = select_attributes(table)
     selected = table.select(selection)  # which remembers to select again in each fold
-    folds = Folds(table, 3 if len(table.classes) > _MANY_CLASSES else 5, seed=0)
-    ours, of_all = held_out(Folds(selected, folds.count, seed=0)), held_out(folds)
-    guessing = HeldOut.of(folds.each(Answers.by_guessing))
+    rules, folds = induce(selected), Folds(table, 3 if len(table.classes) > _MANY_CLASSES else 5, 0)
+    answers: list[Answers] = []
+    try:
+        answers.extend(held_out_answers(Folds(selected, folds.count, 0), induce, with_chances=True))
+        ours = HeldOut.of(answers)
+        of_all = HeldOut.of(list(held_out_answers(folds, induce, with_chances=True)))
+        saved = ours.losses - of_all.losses
+        if is_measurable(saved) and saved.sum() > _WORTH_MORE_ATTRIBUTES * ours.losses.sum():
+            rules, ours = induce(table), of_all
+        is_complete = True
+    except TimeLimitError:
+        if not answers:
+            raise
+        ours, is_complete = HeldOut.of(answers), False
+    guessing = HeldOut.of(folds.each(Answers.by_guessing)[: len(answers)])
     is_commonest = guessing.truth == table.class_blocks.sizes().argmax()  # a fold's may be another
     guessing = guessing._replace(is_right=is_commonest.astype(np.float64))
-    saved = ours.losses - of_all.losses
-    if is_measurable(saved) and saved.sum() > _WORTH_MORE_ATTRIBUTES * ours.losses.sum():
-        rules, ours = induce(table), of_all
-    else:
-        rules = induce(selected)
     in_order = dict.fromkeys([*selection, *rules.attributes])
     attributes = tuple(name for name in in_order if name in rules.attributes or not rules)
     needs_more = not set(attributes) <= set(selection)
-    return Predictors(attributes, rules, selection, needs_more, folds.count, ours, guessing)
+    return Predictors(
+        attributes, rules, selection, needs_more, is_complete, folds.count, ours, guessing
+    )

@@ -1,6 +1,6 @@
 """How well rules predict objects that they have not seen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -100,7 +100,7 @@ def evaluate_rules(
         own = None if weights is None else weights[train]
         return induce_rules(seen, method, kind=kind, time_limit=left, sample_weight=own, **limits)
 
-    answers = held_out_answers(dealt, induce, with_chances=scorer.function is not None)
+    answers = list(held_out_answers(dealt, induce, with_chances=scorer.function is not None))
     shares, scores = accuracies(answers), scorer.by_fold(answers, table)
     guessing = scorer.by_fold(dealt.each(Answers.by_guessing), table)
     return RuleAccuracy(
@@ -118,15 +118,12 @@ def evaluate_rules(
 
 def held_out_answers(
     folds: Folds, induce: Callable[[DecisionTable, Array], RuleSet], *, with_chances: bool
-) -> list[Answers]:
+) -> Iterator[Answers]:
     """Induce rules from each fold's training rows, and let them answer for the other rows."""
     with progress("Cross-validating", "folds", folds.count) as advance:
-
-        def attempt(whole: DecisionTable, train: Array, test: Array) -> Answers:
+        for whole, train, test in folds:
             rules, unseen = induce(whole.at(train), train), whole.at(test)
             rows = new_rows_of(unseen, rules.schema, rules.attributes)
             chances = rules.predict_proba(rows) if with_chances else None
             advance(1)
-            return Answers(unseen.class_blocks.keys, winners(rules, rows), chances)
-
-        return folds.each(attempt)
+            yield Answers(unseen.class_blocks.keys, winners(rules, rows), chances)

@@ -22,6 +22,7 @@ from roughsets.tables import DecisionTable, decision_table, with_weights, withou
 
 _GROWERS: dict[str, Any] = {"blocks": blocks.grower, "lem2": lem2.grower, "modlem": modlem.grower}
 METHODS = (*_GROWERS, "all", "concise")
+_LEAST_PENALTY = 0.01  # which already fits every row
 
 
 def induce_rules(
@@ -67,7 +68,8 @@ def induce_rules(
     time_limit
         Seconds, after which `TimeLimitError` is raised. By default 60 for "all", and else none.
     penalty
-        For concise rules: what a condition costs, beside the usual. Lower gives more rules.
+        For concise rules: what a condition costs, beside the usual. Lower gives more rules; the
+        least is 0.01.
     sample_weight, class_weight
         For concise rules: a weight for each object, and "balanced" or a dict by class. Only the
         ratios count, and 0 leaves an object out.
@@ -89,8 +91,10 @@ def induce_rules(
     if method == "concise":
         if kind is not None:
             raise RoughSetsError(f"Concise rules have no kind. For {kind!r} ones, use 'modlem'.")
-        if not (isinstance(penalty, numbers.Real) and 0 < penalty < math.inf):
-            raise RoughSetsError(f"penalty must be a number over 0, not {penalty!r}.")
+        if not (isinstance(penalty, numbers.Real) and _LEAST_PENALTY <= float(penalty) < math.inf):
+            raise RoughSetsError(
+                f"penalty must be a number from {_LEAST_PENALTY} up, not {penalty!r}."
+            )
         table, weights = with_weights(without_unused_values(table), sample_weight)
         return concise_rules(table, positions, limits, deadline, penalty, weights, class_weight)
     if sample_weight is not None or class_weight is not None or penalty != 1:

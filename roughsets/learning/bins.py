@@ -47,7 +47,7 @@ class Bins(ABC):
     @cached_property
     def sizes(self) -> Array:
         """The number of rows by attribute and bin."""
-        ones = np.ones((1, self.n_rows))
+        ones = np.ones((1, self.n_rows), np.float32)
         return np.ascontiguousarray(self.sums(np.arange(len(self)), ones, ones)[:, 0, :, 0])
 
     @cached_property
@@ -97,7 +97,7 @@ class SparseBins(Bins):
         return type(self._stored)((np.ones(len(bins)), (bins, cells.col)), shape)
 
     def sums(self, attributes: Array, first: Array, second: Array) -> Array:
-        by_row = np.stack([first.T, second.T], axis=2).reshape(self.n_rows, -1)
+        by_row = np.stack([first.T, second.T], axis=2, dtype=float).reshape(self.n_rows, -1)
         bins = attributes[:, None] * self.width + np.arange(self.width)
         sums = (self._members[bins.ravel()] @ by_row).reshape(*bins.shape, by_row.shape[1])
         of_zeros = by_row.sum(axis=0) - sums.sum(axis=1)

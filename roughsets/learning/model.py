@@ -68,9 +68,7 @@ class AdditiveModel:
 
     def _hessians(self, residuals: Residuals) -> Array:
         """Treat each output by itself, which needs far smaller matrices than all at once."""
-        weighted = (
-            self._design * roots for roots in np.sqrt(residuals.curvature, dtype=np.float32)
-        )
+        weighted = (self._design * roots for roots in np.sqrt(residuals.curvature))
         hessians: Array = np.array([each @ each.T for each in weighted]) + np.diag(self._ridge)
         return hessians
 
@@ -119,7 +117,7 @@ class AdditiveModel:
         n_candidates, n_effects, n_rows = candidates.shape
         gradient = _product(self.residuals.gradient, candidates.reshape(-1, n_rows))
         own, overlaps = [], []
-        for curvature in self.residuals.curvature.astype(np.float32):
+        for curvature in self.residuals.curvature:
             weighted = candidates * curvature
             own.append(weighted @ candidates.swapaxes(1, 2))
             overlaps.append(_product(weighted.reshape(-1, n_rows), self._design))
@@ -168,7 +166,7 @@ class AdditiveModel:
 
 def _product(one: Array, other: Array) -> Array:
     """Return the inner products of the rows of two matrices."""
-    product: Array = (one.astype(np.float32, copy=False) @ other.T).astype(np.float64)
+    product: Array = (one @ other.T).astype(np.float64)
     return product
 
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from roughsets._compiled import Array
 
-_HIGHEST_SCORE = 100  # of which the exponential is still far from overflow
+_HIGHEST_SCORE = 40  # so that the ratio of any two odds fits in single precision
 _FINEST = 0.01  # of a measurement's variance: bins cannot leave much less
 
 
 class Residuals(NamedTuple):
-    """The first two derivatives of a log-likelihood, by output and row."""
+    """The first two derivatives of a log-likelihood, by output and row, in single precision."""
 
     gradient: Array
     curvature: Array
@@ -103,19 +103,25 @@ class Classes(Target):
         return logs
 
     def loss(self, scores: Array) -> tuple[float, Residuals]:
-        odds = np.exp(scores.clip(-_HIGHEST_SCORE, _HIGHEST_SCORE), dtype=np.float64)
-        total = _over_outputs(odds) + self.others
-        likelihoods = (_over_outputs(odds * self.observed) + self.own) / total
+        weights, others, own = self._in_single_precision
+        odds = np.exp(scores.clip(-_HIGHEST_SCORE, _HIGHEST_SCORE), dtype=np.float32)
+        total = _over_outputs(odds) + others
+        likelihoods = (_over_outputs(odds * self.observed) + own) / total
         shares = odds / total
-        gradient = (self.observed - shares) * self.weights
+        gradient = (self.observed - shares) * weights
         slopes = shares * (1 - shares)
-        curvature = slopes * self.weights
+        curvature = slopes * weights
         if self.noise:  # a label counts as far as it is likely to be true; Fisher's information
             floor = self.noise / self.n_classes / (1 - self.noise)
             gradient *= likelihoods / (likelihoods + floor)
-            curvature *= slopes / ((shares + floor) * (1 / (1 - self.noise) - floor - shares))
+            curvature *= slopes / ((shares + floor) * (1 - shares + (self.n_classes - 1) * floor))
             likelihoods = (1 - self.noise) * (likelihoods + floor)
-        return -float(self.weights @ np.log(likelihoods)), Residuals(gradient, curvature)
+        loss = -np.sum(weights * np.log(likelihoods), dtype=np.float64)
+        return float(loss), Residuals(gradient, curvature)
+
+    @cached_property
+    def _in_single_precision(self) -> list[Array]:
+        return [np.asarray(each, np.float32) for each in (self.weights, self.others, self.own)]
 
 
 def _over_outputs(values: Array) -> Array:
@@ -153,4 +159,6 @@ class Measurement(Target):
     def loss(self, scores: Array) -> tuple[float, Residuals]:
         errors = self.observed - scores
         gradient = self.weights * errors
-        return float(np.vdot(gradient, errors)) / 2, Residuals(gradient, self.weights[None])
+        return float(np.vdot(gradient, errors)) / 2, Residuals(
+            *np.array([gradient, self.weights[None]], np.float32)
+        )

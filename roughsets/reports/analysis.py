@@ -108,6 +108,12 @@ def _predict(result: Analysis) -> None:
         with suppress(rs.TimeLimitError):
             result.predictors = find_predictors(table, budget.share(0.7))
             result.rules = rules_to_show(table, result.predictors.rules)
+            if not result.predictors.is_complete:
+                n_tested = len(result.predictors.ours.truth)
+                said = (
+                    f"The rules were tested on {n_tested:,} rows, with no time to try all columns."
+                )
+                budget.note("predictors", said)
             return
     for section in "predictors", "rules":
         budget.cut_short[section] = ["Finding the columns and rules that predict ran out of time."]

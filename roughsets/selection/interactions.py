@@ -109,13 +109,12 @@ def _nominate(
     tables /= CURVE_SPREADS[:n_curves, None]  # here none is expected to matter less
     codes = terms.bins.codes_of(np.repeat(attributes, n_curves))
     curves = looked_up(tables.reshape(m * n_curves, -1), codes)
-    gradients = residuals.gradient.astype(np.float32)
 
     def best_partners(start: int) -> list[tuple[float, int, int]]:
         """Pair each of a few attributes with its best one among the later attributes."""
         end = min(start + step, m)
         some, later = curves[start * n_curves : end * n_curves], curves[start * n_curves :]
-        squares = sum(np.square((some * each) @ later.T) for each in gradients)
+        squares = sum(np.square((some * each) @ later.T) for each in residuals.gradient)
         strengths = np.reshape(squares, (end - start, n_curves, -1, n_curves)).sum(axis=(1, 3))
         strengths = np.triu(strengths, 1)
         strengths[~is_new[start:end, None] & ~is_new[start:]] = 0

@@ -97,7 +97,8 @@ class AttributeTerms:
         if term.form == "curves":
             curves = self.curves[term.attributes[0]]
             is_used = np.append(True, curves[1:].any(axis=1))
-            return np.take(curves[is_used], codes, axis=1)
+            design: Array = curves[is_used].take(codes, axis=1)
+            return design
         if term.form == "cells":
             codes = self.cells(term.attributes).keys
         sizes = np.bincount(codes)

@@ -53,7 +53,7 @@ def as_rows(frame):
 def test_planted_rules_come_back(n_rows, seed, swapped):
     X, y, true = planted(n_rows, seed)
     rules = rs.induce_rules(rs.DecisionTable.from_arrays(X, y ^ swapped), "concise")
-    assert len(rules) <= 4
+    assert len(rules) <= (3 if n_rows > 10_000 else 4)
     for rows in true:
         assert max(np.mean(rule.covered.mask == rows) for rule in rules) > 1 - 50 / n_rows
 

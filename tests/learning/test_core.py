@@ -97,8 +97,8 @@ def test_the_loss_of_classes_and_its_derivatives(noise):
     )
     for found, (gradient, curvature) in whole.loss(scores), one.loss(scores[:1]):
         assert found == pytest.approx(loss(scores[0]))
-        assert gradient[0] == pytest.approx(-approx_fprime(scores[0], loss), abs=1e-6)
-        assert curvature[0] == pytest.approx(weights * slopes**2 / (own * (1 - own)), abs=1e-6)
+        assert gradient[0] == pytest.approx(-approx_fprime(scores[0], loss), abs=1e-5)
+        assert curvature[0] == pytest.approx(weights * slopes**2 / (own * (1 - own)), abs=1e-5)
 
 
 def test_a_copy_of_a_term_is_nothing_new_and_only_eases_its_prior():

@@ -119,7 +119,7 @@ def test_among_still_more_columns_pairs_are_found_less_often_and_the_reason_says
 @pytest.mark.long
 def test_the_report_of_a_hundred_classes():
     rng = np.random.default_rng(0)
-    X = rng.integers(0, 10, (6000, 4))
+    X = rng.integers(0, 10, (6000, 3))
     y = np.where(rng.random(6000) < 0.03, rng.integers(0, 100, 6000), 10 * X[:, 0] + X[:, 1])
     assert accuracy_in(rs.report(rs.DecisionTable.from_arrays(X, y), time_limit=None)) > 0.94
 

@@ -1,3 +1,4 @@
+import itertools
 import json
 import re
 
@@ -182,3 +183,16 @@ def test_a_plot_says_what_it_takes(name):
     for wrong in (["hair"], 3):
         with pytest.raises(rs.RoughSetsError, match="This plot takes"):
             getattr(rs, f"plot_{name}")(wrong)
+
+
+def test_the_folds_that_were_done_in_time_give_the_answer(monkeypatch):
+    calls = itertools.count()
+
+    def slow(table, method, time_limit):
+        return rs.induce_rules(table, method, time_limit=0 if next(calls) > 2 else None)
+
+    monkeypatch.setattr("roughsets.evaluation.predictors.induce_rules", slow)
+    X = np.random.default_rng(0).normal(size=(200, 3))
+    report = answer_for(X, X[:, 0] > 0)
+    assert "are right for" in report.answer[1]
+    assert "tested on 80 rows" in " ".join(report.cut_short)

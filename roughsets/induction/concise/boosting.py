@@ -17,8 +17,9 @@ LEAST_WEIGHT = 0.01  # as it is printed
 _FINALISTS = 24
 _PATIENCE = 2
 #: A thorough search has this much patience, and less where it would pass over more cells than so.
-_MOST_PATIENCE, _MOST_CELLS = 100, 10_000_000
+_MOST_PATIENCE, _MOST_CELLS = 100, 5_000_000
 _ALIKE = 0.05  # the share of a rule's rows on which a like one may differ
+_HOPELESS = -0.5  # of its price: a rule that promises to lose so much is not worth a fit
 _WORTH_A_MOVE = 2  # nats, for a threshold to leave its edge while the search goes on
 
 
@@ -50,28 +51,30 @@ class Boosting(NamedTuple):
     def add(self, labels: Sequence[int], patience: int = _PATIENCE, markup: float = 1) -> None:
         """Add rules while any gains more than its price, times `markup`.
 
-        The class whose rule gains most for its price goes first. After a change only the leading
-        class's rule is grown afresh, since the others' gains can hardly have risen.
+        Each class has a rule ready, and the one that promises most for its price goes first. It is
+        grown afresh if its own model has changed since, or if it fails after another's has.
         """
         price, n_rules = self.rules.candidates.price, len(self.rules.weights)
         promises = dict.fromkeys(labels, np.inf)
-        fresh: dict[int, tuple[AdditiveModel, CodeRule]] = {}
+        ready: dict[int, CodeRule] = {}
+        fresh: dict[int, AdditiveModel] = {}
         while promises and n_rules < self.limits.rules:
             self.tick()
             label = max(promises, key=promises.__getitem__)
-            if label not in fresh:
-                model = self.rules.model_of(label)
-                rule, gain = self._best_rule(model, label, frozenset(), patience)
-                fresh[label], promises[label] = (model, rule), round(gain / price(rule.premise), 2)
+            model = fresh.get(label) or self.rules.model_of(label)
+            if label not in ready:
+                ready[label], gain = self._best_rule(model, label, frozenset(), patience)
+                fresh[label], promises[label] = model, round(gain / price(ready[label].premise), 2)
                 continue
-            model, rule = fresh.pop(label)
-            is_hopeless = promises[label] < -1 / 2  # it promises not even half of its price
-            larger = None if is_hopeless else self._with(model, rule)
+            rule = ready.pop(label)
+            larger = self._with(model, rule) if promises[label] > _HOPELESS else None
             if larger and _gain(model, larger) > markup * price(rule.premise):
                 self.rules.keep(label, larger)
                 n_rules += 1
                 fresh.clear()
-            else:
+                if len(self.rules.outputs) == 1:
+                    ready.clear()
+            elif label in fresh:
                 del promises[label]
 
     def _growth(self, residuals: Residuals, label: int) -> Growth:
@@ -91,7 +94,10 @@ class Boosting(NamedTuple):
         gains = (gradient.clip(min=0) ** 2 / (hessian + 1) / 2).ravel()
         gains -= list(map(self.rules.candidates.price, finalists))
         best = first_of_best(gains)
-        return CodeRule(label, growth.sharpened(finalists[best], _WORTH_A_MOVE)), gains.item(best)
+        premise, gain = finalists[best], gains.item(best)
+        if gain > _HOPELESS * self.rules.candidates.price(premise):
+            premise = growth.sharpened(premise, _WORTH_A_MOVE)
+        return CodeRule(label, premise), gain
 
     def _cost(self, model: AdditiveModel) -> float:
         return model.loss + sum(self.rules.candidates.price(rule.premise) for rule in model.terms)
@@ -128,11 +134,9 @@ class Boosting(NamedTuple):
                 return model.changed(drop=[old])
             _, residuals = model.target.loss(model.scores(without=old))
             new = CodeRule(old.label, self._growth(residuals, old.label).sharpened(old.premise, 0))
-            rival = self._rival(model, old, new)
-            if rival and self._cost(rival) < self._cost(model) + CLOSE_ENOUGH:
-                return rival
-            if model.support([old]) < self.rules.candidates.price(old.premise):
-                return min(model, model.changed(drop=[old]), key=self._cost)
+            model, rule = self._no_worse(model, old, new)
+            if model.support([rule]) < self.rules.candidates.price(rule.premise):
+                return min(model, model.changed(drop=[rule]), key=self._cost)
             return model
 
         self._revise(sharpened)
@@ -148,13 +152,23 @@ class Boosting(NamedTuple):
             if len(old.premise) > 1 or candidates.meeting(old.premise).mean() <= 1 / 2:
                 return model
             opposite = candidates.opposite(*old.premise)
-            rival = opposite and self._rival(model, old, CodeRule(1 - old.label, opposite))
             return (
-                rival if rival and self._cost(rival) < self._cost(model) + CLOSE_ENOUGH else model
+                self._no_worse(model, old, CodeRule(1 - old.label, opposite))[0]
+                if opposite
+                else model
             )
 
         if len(self.rules.sizes) == 2:
             self._revise(turned)
+
+    def _no_worse(
+        self, model: AdditiveModel, old: CodeRule, new: CodeRule
+    ) -> tuple[AdditiveModel, CodeRule]:
+        """Put a new rule in place of an old one, unless that costs more."""
+        rival = self._rival(model, old, new)
+        if rival and self._cost(rival) < self._cost(model) + CLOSE_ENOUGH:
+            return rival, new
+        return model, old
 
     def _rival(self, model: AdditiveModel, old: CodeRule, new: CodeRule) -> AdditiveModel | None:
         return self._with(model, new, old) if new != old and self._raises_its_class(new) else None

@@ -31,8 +31,8 @@ class Growth:
         self._candidates, self._max_length = candidates, max_length
         self._least_objects = least_objects
         parts = [residuals.clip(min=0), (-residuals).clip(min=0)]
-        self._parts = np.array(parts + [residuals > 0] * 2 * (least_objects > 1))
-        self._plus, self._minus = self._parts[:2].sum(axis=1).tolist()
+        self._parts = np.array(parts + [residuals > 0] * 2 * (least_objects > 1), np.float32)
+        self._plus, self._minus = self._parts[:2].sum(axis=1, dtype=float).tolist()
         #: Each premise that was seen, with about the nats that it gains, less its price.
         self.gains: dict[Premise, float] = {frozenset(): -np.inf}
 
@@ -53,7 +53,9 @@ class Growth:
 
     def _gain(self, premise: Premise) -> float:
         if premise not in self.gains:
-            sums = self._parts @ self._candidates.meeting(premise)
+            sums = self._parts.compress(self._candidates.meeting(premise), axis=1).sum(
+                axis=1, dtype=float
+            )
             self.gains[premise] = float(self._merit(sums)) - self._candidates.price(premise)
         return self.gains[premise]
 
@@ -167,7 +169,7 @@ class Growth:
         ends = np.flatnonzero(np.diff(codes))  # the last row of each code but the highest
         if boundary >= gap or not len(ends):  # the first asks whether the value is missing
             return old
-        cumulated = self._parts.take(entries & 0xFFFFFFFF, axis=1).cumsum(axis=1)
+        cumulated = self._parts.take(entries & 0xFFFFFFFF, axis=1).cumsum(axis=1, dtype=float)
         under = cumulated.take(ends, axis=1)
         merits = self._merit((cumulated[:, -1:] - under if old.start else under).T)
         merits[codes[ends[1:]].searchsorted(boundary)] += margin + 1e-6

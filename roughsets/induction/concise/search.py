@@ -15,7 +15,7 @@ from roughsets.schema import Domain
 
 #: On many rows nearly anything beats chance. So there a condition must also remove this share of
 #: the loss that is left for each class.
-_LEAST_SHARE = 0.002
+_LEAST_SHARE = 0.003
 _WIDENING = 4  # of the weights' prior, on a table that rules can get entirely right
 
 

@@ -1,6 +1,6 @@
 """The weights of concise rules: an additive model for each class, fitted beside the others."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,9 +66,12 @@ class WeightedRules:
         self._odds = np.exp(scores)
         self.refit()
 
-    def reweighted(self, class_shares: Array, rules: Iterable[CodeRule]) -> "WeightedRules":
+    def reweighted(self, class_shares: Array, rules: Collection[CodeRule]) -> "WeightedRules":
         """Fit some of the rules again, to classes of other shares that hold as much evidence."""
         shares = self.sizes / self.sizes.sum()
+        if np.allclose(shares, class_shares) and len(rules) == len(self.weights):
+            self.refit()
+            return self
         information = (1 - shares @ shares) / max(1 - class_shares @ class_shares, 1e-12) or 1
         weights = self.row_weights * (information * class_shares / shares)[self.classes]
         other = WeightedRules(self.candidates, self.classes, weights)
