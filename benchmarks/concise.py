@@ -22,6 +22,7 @@ OTHERS = """australian bands bupa contraceptive crx heart letter magic mammograp
 penbased phoneme pima ring saheart segment tic-tac-toe twonorm vowel wine"""
 LEARNERS = {
     "concise": rs.RuleClassifier(),
+    "concise, penalty 0.4": rs.RuleClassifier(penalty=0.4),
     "concise, 10 rules": rs.RuleClassifier(max_rules=10),
     "modlem": rs.RuleClassifier("modlem"),
 }

@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--required", type=names, action="extend", metavar="A,B", help="attributes to keep")
     add("--forbidden", type=names, action="extend", metavar="A,B", help="attributes to avoid")
-    add("--seed", type=int, default=0, help="for the shuffles and samples (default: 0)")
+    add("--seed", type=int, default=0, help="for the shuffles (default: 0)")
     add("-o", "--output", metavar="FILE", help="save the reduced table, with its original values")
     add_engine_arguments(parser)
 

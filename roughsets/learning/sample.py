@@ -19,8 +19,9 @@ FIRST_ROWS = 5_000
 class Sample:
     """Independent observations in a random order, in which the classes take turns.
 
-    So the first rows are a sample too, and hold all of a small class. Neither the order nor the
-    numbers of the classes depend on the order of the input, or on the names of its classes.
+    So the first rows are a sample too, and hold all of a small class. Neither their order nor the
+    numbers of the classes depend on the names of the classes; nor, unless rows had to be left out,
+    on the order of the input.
     """
 
     #: The place of each row in the input.
@@ -32,6 +33,8 @@ class Sample:
     #: For each class, its label in the input, and its share of all the weight there.
     labels: Array
     shares: Array
+    #: For each class, the rows that were drawn, copies included.
+    n_drawn: Array
     #: Whether no row was left out to bound the work.
     is_complete: bool
 
@@ -55,7 +58,7 @@ class Sample:
         is_complete = len(rows) <= most
         if not is_complete:
             rows = np.sort(rows[by_turns(strata[rows])[:most]])
-        hashes = hash_rows(values, rows, middles)
+        n_drawn, hashes = np.bincount(strata[rows]), hash_rows(values, rows, middles)
         weights = without_copies(hashes.parts, labels[rows], strata[rows], weights[rows])
         kept = np.flatnonzero(weights)
         rows, weights, keys = rows[kept], weights[kept], _keys(hashes)[kept]
@@ -66,7 +69,9 @@ class Sample:
         weights = evidence_weights(weights[order], classes[order])
         present = by_size[:n_classes]
         shares = totals[present] / totals.sum()
-        return cls(rows[order], classes[order], weights, present, shares, is_complete)
+        return cls(
+            rows[order], classes[order], weights, present, shares, n_drawn[present], is_complete
+        )
 
     def __len__(self) -> int:
         return len(self.rows)

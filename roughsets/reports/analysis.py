@@ -107,7 +107,7 @@ def _predict(result: Analysis) -> None:
         table = budget.sample(result.table, "predictors", "The answer and rules come from", size)
         with suppress(rs.TimeLimitError):
             result.predictors = find_predictors(table, budget.share(0.7))
-            result.rules = rules_to_show(table, result.predictors.rules)
+            result.rules = rules_to_show(result.table, result.predictors.rules)
             if not result.predictors.is_complete:
                 n_tested = len(result.predictors.ours.truth)
                 said = (

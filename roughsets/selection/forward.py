@@ -16,12 +16,11 @@ from roughsets._compiled import Array
 from roughsets._progress import progress
 from roughsets.learning import AdditiveModel, first_of_best
 from roughsets.selection.interactions import best_interaction
-from roughsets.selection.offers import NEGLIGIBLE, Offers, offers_of, strictness
+from roughsets.selection.offers import FINALISTS, NEGLIGIBLE, Offers, offers_of, strictness
 from roughsets.selection.relevance import Relevance, bar_for
 from roughsets.selection.terms import AttributeTerms, ModelTerm
 
-#: So many attributes are weighed in full at each step, and fewer where they have more cells.
-FINALISTS, _FINALISTS_CELLS = 32, 100_000
+_FINALISTS_CELLS = 100_000  # on many rows, fewer attributes are weighed in full
 
 
 class ForwardSearch:

@@ -17,13 +17,12 @@ from roughsets.learning import (
     sums_by_bin,
 )
 from roughsets.partitions import Blocks
+from roughsets.selection.offers import FINALISTS
 from roughsets.selection.relevance import bar_for
-from roughsets.selection.terms import CURVE_SPREADS, DEGREES, AttributeTerms, of_bins
+from roughsets.selection.terms import CURVE_SPREADS, DEGREES, MOST_CELLS, AttributeTerms, of_bins
 
 #: The search passes over this many pairs, times the outputs. Of more, it takes the most promising.
 _MOST_PAIRS = 5_000_000
-_ROWS_A_BLOCK = 10
-_NOMINEES = 5
 
 
 class Interaction(NamedTuple):
@@ -63,19 +62,16 @@ def best_interaction(
     Nominees are found on the first rows, and then judged on all.
     """
     residuals, candidates = model.standardized, most_promising(_most_paired(terms))
-    if chosen and (blocks := terms.cells(chosen)).bound * _ROWS_A_BLOCK <= terms.bins.n_rows:
-        rows = slice(max(FIRST_ROWS, blocks.bound * _ROWS_A_BLOCK))
-        first = Blocks(blocks.keys[rows], blocks.bound)
-        best = candidates[
-            [within(terms.first(rows.stop), first, candidates, residuals.take(rows)).argmax()]
-        ]
+    few, on_few = terms.first(FIRST_ROWS), residuals.take(slice(FIRST_ROWS))
+    if chosen and (blocks := terms.cells(chosen)).bound <= MOST_CELLS:
+        first = Blocks(blocks.keys[:FIRST_ROWS], blocks.bound)
+        best = candidates[[within(few, first, candidates, on_few).argmax()]]
         (evidence,) = within(terms, blocks, best, residuals).tolist()
         if evidence > max(bar_for(len(candidates)), least):
             return Interaction(evidence, (*chosen, best.item())), 0
     attributes = np.union1d(candidates, chosen).astype(np.int64)
     if not may_pair or len(attributes) < 2:
         return None, 0
-    few, on_few = terms.first(FIRST_ROWS), residuals.take(slice(FIRST_ROWS))
     if nominees := _nominate(few, attributes, np.isin(attributes, candidates), on_few):
         pair = max(nominees, key=lambda pair: _of_pair(few, pair, on_few))
         evidence = _of_pair(terms, pair, residuals)
@@ -125,5 +121,5 @@ def _nominate(
     starts = range(0, m, step)
     starts_by_turns = [*starts[::2], *starts[1::2]]  # early ones take longest, so share them out
     by_start = map_in_parallel(best_partners, starts_by_turns, step * curves.size / 32)
-    strongest = heapq.nsmallest(_NOMINEES, (each for pairs in by_start for each in pairs))
+    strongest = heapq.nsmallest(FINALISTS, (each for pairs in by_start for each in pairs))
     return [(attributes.item(i), attributes.item(j)) for loss, i, j in strongest if loss < 0]

@@ -9,6 +9,7 @@ from roughsets._compiled import Array
 from roughsets.learning import AdditiveModel
 from roughsets.selection.terms import ROUGHNESS, AttributeTerms, ModelTerm
 
+FINALISTS = 32  # so many terms are weighed in full at a time
 #: An attribute that explains less than this share of the decision is not worth keeping.
 NEGLIGIBLE = 0.0005
 #: Fewer rows can prove less, and there one more relevant attribute steadies a prediction.

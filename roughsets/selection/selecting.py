@@ -27,6 +27,7 @@ from roughsets.tables import (
     Table,
     Universe,
     decision_table,
+    notes_on_evidence,
 )
 
 HowMany = int | Literal["relevant"] | None
@@ -216,6 +217,7 @@ class Question(NamedTuple):
             trial.run(self.k)
         if count:
             trial.reason += " The decision's numbers were taken in order, as a count or a grade."
+        trial.reason = " ".join([trial.reason, *notes_on_evidence(sample)])
         if not sample.is_complete:
             trial.reason += f" The search saw a sample of {len(sample):,} rows."
         return trial

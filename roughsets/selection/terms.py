@@ -32,7 +32,7 @@ _HIGHEST_CURVE = 3  # or a value in a few rows would get an enormous effect
 #: An ordered attribute is taken to be ten times likelier to act smoothly than bin by bin.
 ROUGHNESS = math.log(10)
 _QUARTERS = 4
-_MOST_CELLS = 128
+MOST_CELLS = 128
 
 
 class ModelTerm(NamedTuple):
@@ -102,7 +102,7 @@ class AttributeTerms:
         if term.form == "cells":
             codes = self.cells(term.attributes).keys
         sizes = np.bincount(codes)
-        largest = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_CELLS)]
+        largest = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), MOST_CELLS)]
         indicators: Array = np.float32(_SPREAD) * (np.sort(largest)[:, None] == codes)
         return indicators
 

@@ -9,9 +9,9 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets.errors import counted
 from roughsets.learning import FIRST_ROWS, AdditiveModel, Classes, Residuals, stages
-from roughsets.selection.forward import FINALISTS, ForwardSearch
+from roughsets.selection.forward import ForwardSearch
 from roughsets.selection.interactions import within
-from roughsets.selection.offers import offers_of
+from roughsets.selection.offers import FINALISTS, offers_of
 from roughsets.selection.relevance import Relevance, bar_for
 from roughsets.selection.terms import AttributeTerms, ModelTerm, of_bins
 

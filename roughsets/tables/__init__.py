@@ -15,7 +15,12 @@ from roughsets.tables.summaries import (
 )
 from roughsets.tables.system import InformationSystem
 from roughsets.tables.table import DecisionTable, decision_table
-from roughsets.tables.weighted import with_copies, with_weights, without_unused_values
+from roughsets.tables.weighted import (
+    notes_on_evidence,
+    with_copies,
+    with_weights,
+    without_unused_values,
+)
 
 __all__ = [
     "Approximation",
@@ -41,6 +46,7 @@ __all__ = [
     "attribute_grid",
     "decision_table",
     "describe_attribute",
+    "notes_on_evidence",
     "share_decisions",
     "with_copies",
     "with_weights",

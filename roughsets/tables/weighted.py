@@ -7,6 +7,7 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError
+from roughsets.learning import Sample
 from roughsets.schema import Domain, Matrix, checked_weights
 from roughsets.tables.system import InformationSystem
 
@@ -39,18 +40,34 @@ def with_weights(table: T, sample_weight: Any) -> tuple[T, Array]:
 def with_copies(table: T, sample_weight: Any) -> T:
     """Return the table with each object as many times as it weighs, for the exact methods.
 
-    Weights are rounded. If some are under 1, all are first scaled up until the lightest is 1, as
-    far as a few copies of each row allow.
+    Each fraction is carried over to the next row of the class, so that sums are kept. If some
+    weights are under 1, all are first scaled up until the lightest is 1, as far as a few copies
+    allow.
     """
     table, weights = with_weights(table, sample_weight)
+    relative = weights / weights.max()
     if weights.min() < 1:
-        relative = weights / weights.max()
         most = max(_USUAL_COPIES / relative.mean(), weights.max())
         weights = relative / max(relative.min(), 1 / most)
-    table, copies = with_weights(table, weights.round())
-    if copies.mean() > _MOST_COPIED_CELLS / len(table) / max(len(table.conditions), 1):
+    if weights.max() > _MOST_COPIED_CELLS / relative.sum() / max(len(table.conditions), 1):
         raise RoughSetsError(
             "An exact method repeats each row by its sample_weight, which here would make over"
             f" {_MOST_COPIED_CELLS:,} cells. Divide the weights, or take a learned method."
         )
+    by_class = table.class_blocks.grouped()
+    copies = np.empty(len(table))
+    copies[by_class] = np.diff(np.floor(weights[by_class].cumsum() + 0.5), prepend=0)
+    table, copies = with_weights(table, copies)
     return table.at(np.repeat(np.arange(len(table)), copies.astype(np.int64)))
+
+
+def notes_on_evidence(sample: Sample) -> list[str]:
+    """Say so if copies or unequal weights have taken most of the evidence of a class's rows."""
+    effective = np.bincount(sample.classes, sample.weights)
+    worst = np.argmin(effective / sample.n_drawn)
+    if 2 * effective[worst] > sample.n_drawn[worst]:
+        return []
+    return [
+        f"Because of copies or unequal weights, {sample.n_drawn[worst]:,} of the rows count as"
+        f" only {effective[worst]:,.0f} independent ones."
+    ]

@@ -131,3 +131,18 @@ def test_exact_rules_take_weights_as_copies(weights, objects):
 def test_too_many_copies_are_refused():
     with pytest.raises(rs.RoughSetsError, match="Divide the weights"):
         rs.ReductSelector(tolerance=0).fit([[0], [1]], [0, 1], [1e300, 1e300])
+
+
+@pytest.mark.parametrize("class_weight", ["balanced", {"n": 1.4, "p": 1}])
+def test_fractions_of_copies_add_up(class_weight):
+    X, y = [["u"]] * 22 + [["v"]] * 38, ["p"] * 12 + ["n"] * 10 + ["p"] * 23 + ["n"] * 15
+    fitted = rs.RuleClassifier("lem2", class_weight=class_weight).fit(X, y)
+    assert (fitted.rules_.class_sizes, fitted.predict([["u"]]).item()) == ({"n": 35, "p": 35}, "n")
+
+
+def test_the_user_is_told_where_most_of_the_evidence_is_gone():
+    X = np.random.default_rng(0).normal(size=(100, 3))
+    y, said = np.arange(100) % 2, "500 of the rows count as only 50 independent ones"
+    assert said in rs.ReductSelector().fit(X.repeat(10, axis=0), y.repeat(10)).reason_
+    assert said in rs.RuleClassifier().fit(X.repeat(10, axis=0), y.repeat(10)).notes_[0]
+    assert "count as" not in rs.ReductSelector().fit(X, y, np.arange(100) + 100).reason_

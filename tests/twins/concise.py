@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-DISCOUNT, VARIANCE = 0.54, 2
+DISCOUNT, VARIANCE = 0.56, 2
 
 
 def holds(condition, value):

@@ -20,7 +20,6 @@ _PATIENCE = 2
 _MOST_PATIENCE, _MOST_CELLS = 100, 5_000_000
 _ALIKE = 0.05  # the share of a rule's rows on which a like one may differ
 _HOPELESS = -0.5  # of its price: a rule that promises to lose so much is not worth a fit
-_WORTH_A_MOVE = 2  # nats, for a threshold to leave its edge while the search goes on
 
 
 class Boosting(NamedTuple):
@@ -96,7 +95,7 @@ class Boosting(NamedTuple):
         best = first_of_best(gains)
         premise, gain = finalists[best], gains.item(best)
         if gain > _HOPELESS * self.rules.candidates.price(premise):
-            premise = growth.sharpened(premise, _WORTH_A_MOVE)
+            premise = growth.sharpened(premise)
         return CodeRule(label, premise), gain
 
     def _cost(self, model: AdditiveModel) -> float:
@@ -133,7 +132,7 @@ class Boosting(NamedTuple):
             if not self._raises_its_class(old):
                 return model.changed(drop=[old])
             _, residuals = model.target.loss(model.scores(without=old))
-            new = CodeRule(old.label, self._growth(residuals, old.label).sharpened(old.premise, 0))
+            new = CodeRule(old.label, self._growth(residuals, old.label).sharpened(old.premise))
             model, rule = self._no_worse(model, old, new)
             if model.support([rule]) < self.rules.candidates.price(rule.premise):
                 return min(model, model.changed(drop=[rule]), key=self._cost)

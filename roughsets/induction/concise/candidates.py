@@ -16,7 +16,7 @@ _N_BINS = 32
 _REMEMBERED = 256
 #: A condition costs this share of the nats that name it. All of them would prove it to be more
 #: than chance, but for prediction a likely condition is worth having.
-DISCOUNT = 0.54
+DISCOUNT = 0.56
 
 
 class CodeCondition(NamedTuple):

@@ -139,18 +139,15 @@ class Growth:
             codes = frozenset(order[place, : last + 1].tolist())
             yield gain, CodeCondition(attributes.item(place), codes)
 
-    def sharpened(self, premise: Premise, margin: float) -> Premise:
-        """Fit each condition to the single codes, where that gains over `margin` nats.
-
-        Either way, a threshold moves halfway between the rule's rows on its two sides.
-        """
+    def sharpened(self, premise: Premise) -> Premise:
+        """Fit each condition to the single codes. A threshold lies halfway between two rows."""
         for condition in sorted(premise, key=_place):
             others = premise - {condition}
             attribute, gap = condition.attribute, self._candidates.gaps.item(condition.attribute)
             rows = np.flatnonzero(self._candidates.meeting(others))
             codes = self._candidates.codes[attribute].take(rows)
             if isinstance(condition.codes, range):
-                moved = self._best_range(condition.codes, gap, rows[codes < gap], attribute, margin)
+                moved = self._best_range(condition.codes, gap, rows[codes < gap], attribute)
                 premise = others | {CodeCondition(attribute, moved)}
             else:
                 sums = [np.bincount(codes, each.take(rows), gap + 1) for each in self._parts]
@@ -158,9 +155,7 @@ class Growth:
                 premise = max(premise, others | {chosen}, key=self._gain)
         return premise
 
-    def _best_range(
-        self, old: range, gap: int, rows: Array, attribute: int, margin: float
-    ) -> range:
+    def _best_range(self, old: range, gap: int, rows: Array, attribute: int) -> range:
         # A row's number with its code above it, so that one plain sort orders both.
         entries = np.sort(
             self._candidates.codes[attribute].take(rows).astype(np.int64) << 32 | rows
@@ -172,7 +167,7 @@ class Growth:
         cumulated = self._parts.take(entries & 0xFFFFFFFF, axis=1).cumsum(axis=1, dtype=float)
         under = cumulated.take(ends, axis=1)
         merits = self._merit((cumulated[:, -1:] - under if old.start else under).T)
-        merits[codes[ends[1:]].searchsorted(boundary)] += margin + 1e-6
+        merits[codes[ends[1:]].searchsorted(boundary)] += 1e-6  # of equals, it stays
         below, above = codes[ends[merits.argmax()] :][:2].tolist()
         if old.start:  # a value right in the middle stays outside
             return range((below + above) // 2 + 1, gap)

@@ -19,7 +19,7 @@ from roughsets.induction.covering import Limits
 from roughsets.learning import Sample
 from roughsets.rules import Baseline, Rule, RuleSet, condition_on
 from roughsets.schema import Matrix
-from roughsets.tables import DecisionTable
+from roughsets.tables import DecisionTable, notes_on_evidence
 
 #: By chance, a condition that was searched for gains about so many times its price.
 _LUCK = 1.4
@@ -78,7 +78,7 @@ def concise_rules(
         known_gaps=tuple(conditions.names[j] for j in unknowns.known_gaps),
         doubt=round(float(unknowns.doubt), 3),
     )
-    notes = []
+    notes = notes_on_evidence(sample)
     never_first = {rule.label for rule in kept} - set(fitted.leaders().tolist())
     if losers := [decisions[label] for label in sorted(never_first)]:
         notes.append(
