@@ -15,6 +15,7 @@ SUITES = (
     "binning",
     "rules",
     "concise",
+    "promises",
     "models",
     "reading",
     "refutation",

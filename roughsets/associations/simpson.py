@@ -13,7 +13,7 @@ from roughsets.associations.reversals import Reversal, Reversals, Stratum
 from roughsets.discretization import Cuts, equal_frequency_cuts
 from roughsets.errors import RoughSetsError, check_count, counted, listed, unknown
 from roughsets.partitions import SortedCounts
-from roughsets.schema import Column, Meaning, Names, Schema, TableOptions, as_list, find_column
+from roughsets.schema import Column, ColumnOptions, Meaning, Names, Schema, as_list, find_column
 from roughsets.tables import InformationSystem
 
 _MOST_COMPARISONS = 10**9  # for one confounder: strata × pairs of exposures × outcomes
@@ -31,7 +31,7 @@ def find_simpson(
     confounders: Names | None = None,
     event: Any = None,
     bins: int = 5,
-    **options: Unpack[TableOptions],
+    **options: Unpack[ColumnOptions],
 ) -> Reversals:
     """Find the columns within whose strata a comparison of two exposures turns round.
 
@@ -87,6 +87,8 @@ def find_simpson(
     if confounders is None:
         tried = [name for name in columns if name not in (*roles, *table.set_aside)]
     cause, effect = (_categories(columns[name]) for name in roles[:2])
+    if counts is not None and columns[roles[2]].declared == "counts":
+        counts = None  # the table has spelled them out
     weights = np.ones(len(table)) if counts is None else _weights(columns[roles[2]])
     is_known = (cause.codes < len(cause.domain.values)) & (effect.codes < len(effect.domain.values))
     notes = [f"Tried {listed(tried)}." if tried else "There is no other column to try."]

@@ -80,6 +80,9 @@ def add_table_arguments(parser: ArgumentParser, *, several: bool = False) -> Non
     parser.add_argument(
         "-d", "--decision", metavar="NAME", help="default: the file's, else the last column"
     )
+    add = parser.add_argument
+    add("--group-by", metavar="NAME", help="the column that says which rows belong together")
+    add("--counts", metavar="NAME", help="the column that says how many objects a row stands for")
     add = parser.add_argument_group("overriding a guess").add_argument
     lists: dict[str, Any] = {"type": names, "action": "extend", "metavar": "A,B"}
     add("--symbolic", **lists, help="columns that hold codes, or 'all'")
@@ -111,11 +114,12 @@ def _marks(items: list[str]) -> dict[str | None, list[str]]:
 
 def reading_options(arguments: Namespace) -> dict[str, Any]:
     """Return the overrides as `read_table` takes them."""
-    passed = "continuous ignore format encoding separator header decimal date_format sheet"
+    passed = "continuous ignore counts format encoding separator header decimal date_format sheet"
     orders = {name: values for each in arguments.order or () for name, values in each.items()}
     return {
         "symbolic": "all" if arguments.symbolic == ["all"] else arguments.symbolic,
         "order": orders or None,
+        "groups": arguments.group_by,
         "missing": _marks(arguments.missing or []),
         "merge_case": not arguments.keep_case,
         **{name: getattr(arguments, name) for name in passed.split()},

@@ -8,7 +8,9 @@ from typing import Any
 import roughsets as rs
 from roughsets.cli.common import note, read, reading_options
 
-_IN_MEMORY_ONLY = "order format encoding sheet model all shortest costs significance output"
+_IN_MEMORY_ONLY = (
+    "order group_by counts format encoding sheet model all shortest costs significance output"
+)
 
 
 def add_engine_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +34,7 @@ def check_engine_options(arguments: Namespace) -> None:
         return
     for option in _IN_MEMORY_ONLY.split():
         if getattr(arguments, option, None):
-            raise rs.RoughSetsError(f"--{option} does not go with --engine.")
+            raise rs.RoughSetsError(f"--{option.replace('_', '-')} does not go with --engine.")
 
 
 def read_anywhere(arguments: Namespace, *, quiet: bool = False) -> Any:

@@ -67,6 +67,7 @@ def run(arguments: Namespace) -> Output:
     check_apart(arguments.file, arguments.output)
     table = read(arguments)
     names = attributes(arguments.attributes, table)
+    named = names if arguments.attributes else None
     exact = "modlem" if set(table.continuous) & set(names) else "lem2"
     method = arguments.method or (exact if arguments.kind else "concise")
     if method not in ("concise", "modlem") or arguments.discretize not in (None, "auto"):
@@ -75,9 +76,9 @@ def run(arguments: Namespace) -> Output:
     options = {name: getattr(arguments, name) for name in passed}
     class_weight = "balanced" if arguments.balanced else None
     learned = {"penalty": arguments.penalty, "class_weight": class_weight}
-    rules = rs.induce_rules(table, method, attributes=names, **learned, **options)
+    rules = rs.induce_rules(table, method, attributes=named, **learned, **options)
     if method == "concise" and not arguments.method:
-        rules = rules_to_show(table, rules, attributes=names, **options)
+        rules = rules_to_show(table, rules, attributes=named, **options)
     if arguments.sort:
         rules = rules.sort(arguments.sort)
     note(*rules.notes)

@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-k",
         type=number,
         metavar="N|relevant",
-        help="so many, or all that matter (default: enough to predict)",
+        help="so many, or all that matter (default: those that are shown to add something)",
     )
     add("--required", type=names, action="extend", metavar="A,B", help="attributes to keep")
     add("--forbidden", type=names, action="extend", metavar="A,B", help="attributes to avoid")

@@ -17,7 +17,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("-e", "--exposure", required=True, metavar="NAME", help="whose values are compared")
     add("--outcome", dest="decision", metavar="NAME", help="the same as --decision")
-    add("--counts", metavar="NAME", help="how many objects each row stands for")
     add("--confounders", type=names, action="extend", metavar="A,B", help="default: all others")
     add("--event", metavar="VALUE", help="the outcome whose rate is compared")
     add("--bins", type=int, default=5, metavar="K", help="strata of a continuous one (default: 5)")
@@ -30,4 +29,5 @@ def run(arguments: Namespace) -> Output:
     options = {
         name: getattr(arguments, name) for name in ("counts", "confounders", "event", "bins")
     }
+    arguments.counts = None  # the search takes them as weights, however large they are
     return Output.of(rs.find_simpson(read(arguments), arguments.exposure, **options))

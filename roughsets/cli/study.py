@@ -39,11 +39,19 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=names,
         action="extend",
         metavar="A,B",
-        help="ways to cut (default: all), select or select:K, rules or rules:METHOD, and"
-        " scikit-learn's classes by their full names",
+        help="ways to cut (default: every one), select or select:K, rules or rules:METHOD,"
+        " scikit-learn's classes by their full names, and all for all attributes as they are",
     )
     add_scoring_argument(parser)
     add("--folds", type=int, default=10, metavar="K", help="default: 10")
+    add("--repeats", type=int, default=1, metavar="R", help="of the folds (default: 1)")
+    add(
+        "--classifiers",
+        type=names,
+        action="extend",
+        metavar="A,B",
+        help="to judge cuts and selections: rules, or scikit-learn's (default: naive Bayes)",
+    )
     add("--seed", type=int, default=0, help="of the folds (default: 0)")
     add("--latex", metavar="FILE", help="save the scores as a LaTeX table")
     add("--plot", metavar="FILE", help="save the critical-difference diagram: .pdf, .svg or .png")
@@ -60,14 +68,15 @@ def run(arguments: Namespace) -> Output:
         if not Path(path).resolve().parent.is_dir():
             raise rs.RoughSetsError(f"{path}: There is no such folder.")
     contenders = arguments.contenders and {name: _contender(name) for name in arguments.contenders}
+    judges = arguments.classifiers and {name: _contender(name) for name in arguments.classifiers}
     stems = [Path(path).stem for path in arguments.files]
     titles = stems if len(set(stems)) == len(stems) else arguments.files
     tables = {
         title: rs.read_table(path, arguments.decision, **reading_options(arguments))
         for title, path in zip(titles, arguments.files, strict=True)
     }
-    options = {name: getattr(arguments, name) for name in ("scoring", "folds", "seed")}
-    result = rs.study(tables, contenders, **options)
+    options = {name: getattr(arguments, name) for name in ("scoring", "folds", "repeats", "seed")}
+    result = rs.study(tables, contenders, classifier=judges, **options)
     if arguments.latex:
         with replacing(arguments.latex) as stream:
             stream.write(f"{result.to_latex()}\n".encode())

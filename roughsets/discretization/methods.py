@@ -13,7 +13,7 @@ from roughsets.discretization import caim, chimerge, discernibility, frequency, 
 from roughsets.discretization.cuts import Cuts, Cuttable
 from roughsets.discretization.evidence import least_evidence
 from roughsets.discretization.grouping import best_groups
-from roughsets.discretization.optimal import best_cuts
+from roughsets.discretization.optimal import NO_PROPOSAL, best_cuts
 from roughsets.discretization.special import special_codes, without_codes
 from roughsets.errors import (
     RoughSetsError,
@@ -34,6 +34,8 @@ from roughsets.tables import (
     Step,
     Table,
     any_table,
+    observations_to_learn_from,
+    unlearned,
     with_copies,
     with_weights,
 )
@@ -130,9 +132,10 @@ def find_cuts(
     if method == "auto":
         cuts = _automatic(any_table(table, "This method"), names)
         return Cuts(cuts, cuts.method, cuts.notes, schema, step, special=codes)
+    skipped = unlearned(table.sample()) if weights is not None and attributes is None else []
     if method == "optimal":
         found, notes = _optimal(
-            any_table(table, "This method"), numeric, symbolic, weights, options
+            any_table(table, "This method"), numeric, symbolic, weights, skipped, options
         )
         why_no_cut = "no cut tells the classes apart better than chance would"
     elif method == "discernibility":
@@ -158,7 +161,9 @@ def find_cuts(
         by_position = dict(zip(tried, of_tried, strict=True))
         found = [by_position.get(position, []) for position in numeric]
     parts = dict(zip(table.names(numeric + symbolic), found, strict=True))
-    if uncut := [name for name in names if not parts[name]]:
+    if identifiers := [name for name in names if name in skipped]:
+        notes.append(f"No cut for {listed(identifiers)}, which looks like an identifier.")
+    if uncut := [name for name in names if not parts[name] and name not in skipped]:
         notes.append(f"No cut for {listed(uncut)}: {why_no_cut}.")
     if not names:
         notes.append("No attribute is continuous. To cut a numeric one, name it as continuous.")
@@ -290,13 +295,14 @@ def _optimal(
     numeric: Sequence[int],
     symbolic: Sequence[int],
     given: Array | None,
+    skipped: Sequence[str],
     options: dict[str, Any],
 ) -> tuple[list[list[Any]], list[str]]:
     """Return the cuts and then the groups of codes, where the evidence is enough; and notes."""
     bins, monotone = options.get("bins"), options.get("monotone", False)
     if monotone and (n_classes := sum(map(bool, table.classes.values()))) > 2:
         raise RoughSetsError(f"monotone=True takes two classes, and the table has {n_classes:,}.")
-    weights, rows_a_count = _as_evidence(table, given)
+    weights, rows_a_count, on_groups = _as_evidence(table, given)
     # A hair more, so that rounding cannot leave an interval of just the least size too small.
     worths = (1 + 1e-9) * rows_a_count / max(rows_in(options.get("min_size", 0), len(table)), 1)
     cuts_of = partial(best_cuts, bins=bins, worths=worths, monotone=monotone)
@@ -308,19 +314,23 @@ def _optimal(
         numbers, classes = np.arange(len(domain.values)), table.sample().class_blocks
         counts = SortedCounts.weighing(codes, numbers, classes, weights)
         proposals.append(best_groups(counts, bins, worths))
+    named = zip(table.names([*numeric, *symbolic]), proposals, strict=True)
+    proposals = [NO_PROPOSAL if name in skipped else each for name, each in named]
     least = least_evidence([each.evidence for each in proposals])
-    return [each.parts if each.evidence >= least else [] for each in proposals], notes
+    found = [each.parts if each.evidence >= least else [] for each in proposals]
+    return found, [*on_groups, *notes]
 
 
-def _as_evidence(table: Table, given: Array | None) -> tuple[Array, Array]:
-    """Return each row's worth as evidence, and by class how many of the table's rows a unit is."""
+def _as_evidence(table: Table, given: Array | None) -> tuple[Array, Array, Sequence[str]]:
+    """Return each row's worth as evidence, by class how many rows a unit is, and a note."""
     if given is None:  # on an engine, every row counts once
-        return np.ones(0), np.ones(len(table.classes))
+        return np.ones(0), np.ones(len(table.classes)), ()
     classes = table.sample().class_blocks
-    weights = weights_of_all(table.sample().codes.T, classes.keys, given)
+    groups, notes = observations_to_learn_from(table.sample(), classes.keys)
+    weights = weights_of_all(table.sample().codes.T, classes.keys, given, groups)
     totals = np.bincount(classes.keys, given / given.max(), classes.bound)
     units = np.bincount(classes.keys, weights, classes.bound).clip(min=1)
-    return weights, len(table) * totals / totals.sum() / units
+    return weights, len(table) * totals / totals.sum() / units, notes
 
 
 def _automatic(table: Table, names: Sequence[str]) -> Cuts:

@@ -12,9 +12,10 @@ from roughsets.engines.columns import Frame, LazyColumn, fetch, renamed, total
 from roughsets.engines.extents import extents
 from roughsets.engines.texts import Texts, converted, distinct_texts
 from roughsets.engines.values import dtypes_of, in_plain_types
-from roughsets.errors import NoDecision, RoughSetsError
+from roughsets.errors import NoDecision, RoughSetsError, listed
 from roughsets.io import Strip, pooled, usual_decimal
 from roughsets.schema import (
+    ROLES,
     Column,
     Declared,
     Notation,
@@ -70,6 +71,11 @@ def profile(origin: Origin, decision: str | None, options: TableOptions) -> Prof
         if name not in ignored(options)
     }
     declared = {name: stated.get(name) or origin.declared.get(name) for name in columns}
+    if with_roles := [name for name in declared if declared[name] in ROLES]:
+        raise RoughSetsError(
+            f"{listed(with_roles)} gives groups or counts, which a lazy table does not take. Read"
+            " the file with read_table."
+        )
     for name, column in columns.items():
         if dtypes[column.key] in (nw.Categorical, nw.Enum):
             declared[name] = declared[name] or "symbolic"

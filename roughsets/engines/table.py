@@ -25,8 +25,8 @@ class LazyTable(NamedColumns, EngineTable):
     """A decision table over a Dask, Spark, DuckDB or Polars frame, whose rows stay where they are.
 
     `uncertainty`, `rank`, `compare`, `core`, `find_reduct` and `find_cuts` take it. The options
-    and their defaults are those of `InformationSystem`, but for `order` and `objects`. Making it
-    reads each column up to four times. No query returns over `sample_size`
+    and their defaults are those of `InformationSystem`, but for `order`, `objects`, `groups` and
+    `counts`. Making it reads each column up to four times. No query returns over `sample_size`
     rows of the table. The frame must give the same rows each time.
 
     Examples
@@ -48,7 +48,7 @@ class LazyTable(NamedColumns, EngineTable):
     ) -> None:
         options = checked(options)
         check_count("sample_size", sample_size, 3)
-        if strangers := options.keys() & {"order", "objects"}:
+        if strangers := options.keys() & {"order", "objects", "groups", "counts"}:
             raise RoughSetsError(f"A lazy table takes no {listed(strangers)}.")
         origin = frame if isinstance(frame, Origin) else Origin(frame)
         self._profile, self._sample_size = profile(origin, decision, options), sample_size

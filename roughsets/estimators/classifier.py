@@ -70,14 +70,14 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         self.symbolic = symbolic
         self.continuous = continuous
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Induce rules for the classes `y`.
 
         For concise rules only the ratios of `sample_weight` count. The exact methods take a weight
-        as so many copies.
+        as so many copies. Rows with the same label in `groups` are one observation.
         """
         method, kind = to_predict(self.method, self.kind)
-        table, class_weight = self._fit_classes(X, y), self.class_weight
+        table, class_weight = self._fit_classes(X, y, groups), self.class_weight
         notes, weights = table.notes, weights_within(table, X, sample_weight)
         if method != "concise" and (weights is not None or class_weight is not None):
             factors = compute_sample_weight(class_weight, self.classes_[table.class_blocks.keys])

@@ -87,15 +87,15 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         self.symbolic = symbolic
         self.continuous = continuous
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None) -> Self:
         """Find the cuts. "width" and "frequency" need no `y`, and take any.
 
         For "optimal" only the ratios of `sample_weight` count. The other methods take a weight as
-        so many copies.
+        so many copies. For "optimal", rows with the same label in `groups` are one observation.
         """
         check_choice("treatment of missing values", self.missing, ("nan", "interval"))
         check_choice("encoding", self.encode, ("ordinal", "woe"))
-        table = fit_table(self, X, y, supervised=self._needs_labels())
+        table = fit_table(self, X, y, groups, supervised=self._needs_labels())
         notes, weights = table.notes, weights_within(table, X, sample_weight)
         if weights is not None and self.method == "optimal":
             table, weights = with_weights(table, weights)

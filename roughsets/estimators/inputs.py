@@ -23,6 +23,7 @@ from roughsets.schema import (
     encode_matrix,
     encode_values,
     free_name,
+    is_named_as_group,
 )
 from roughsets.tables import DecisionTable, InformationSystem, Parts, decision_table
 
@@ -86,6 +87,8 @@ def as_numbers(estimator: Any, X: Any) -> Any:
             are_plain = [each.is_integer() or each.is_float() for each in frame.schema.values()]
         if not (are_plain and all(are_plain)):
             return None
+        if any(is_named_as_group(str(name)) for name in frame.columns):
+            return None  # only a table can tell whether it identifies groups
     elif not hasattr(X, "tocsr") and getattr(getattr(X, "dtype", None), "kind", "O") not in "iuf":
         return None
     if isinstance(X, np.ma.MaskedArray):
@@ -107,7 +110,9 @@ def encode_features(estimator: Any, X: Any, *, reset: bool) -> Sequence[Column]:
     return encode_matrix(feature_names(estimator), X).columns()
 
 
-def fit_table(estimator: Any, X: Any, y: Any, *, supervised: bool) -> InformationSystem:
+def fit_table(
+    estimator: Any, X: Any, y: Any, groups: Any = None, *, supervised: bool
+) -> InformationSystem:
     """Make the table to fit on, by the estimator's `symbolic` and `continuous`."""
     if supervised:
         check_given(estimator, y)
@@ -120,6 +125,8 @@ def fit_table(estimator: Any, X: Any, y: Any, *, supervised: bool) -> Informatio
         check_consistent_length(columns[0].codes if columns else target.codes, target.codes)
         columns.append(target)
         decision = target.name
+    if groups is not None:
+        columns.append(encode_groups(groups, len(columns[0].codes), [c.name for c in columns]))
     if _is_all(estimator.continuous):
         continuous = feature_names(estimator)
     else:
@@ -137,6 +144,15 @@ def fit_table(estimator: Any, X: Any, y: Any, *, supervised: bool) -> Informatio
         identifiers="text" if is_frame(X) else "none",
     )
     return (DecisionTable if supervised else InformationSystem).from_parts(Parts.of(roles))
+
+
+def encode_groups(groups: Any, n_rows: int, taken: Sequence[str] = ()) -> Column:
+    """Encode a label for each row, under a name that no feature has."""
+    if isinstance(groups, str) or np.shape(groups) != (n_rows,):
+        raise RoughSetsError(
+            f"groups= takes a label for each of the {n_rows:,} rows, not {groups!r:.60}."
+        )
+    return encode_values(free_name("groups", taken), groups)._replace(declared="groups")
 
 
 def weights_within(table: InformationSystem, X: Any, sample_weight: Any) -> Array | None:
@@ -190,8 +206,8 @@ def _labels(y: Any, warn: bool = False) -> Array:
 class ClassifierInputs:
     """What our classifiers share: their table, their classes and their tags."""
 
-    def _fit_classes(self, X: Any, y: Any) -> DecisionTable:
-        table = decision_table(fit_table(self, X, y, supervised=True), type(self).__name__)
+    def _fit_classes(self, X: Any, y: Any, groups: Any = None) -> DecisionTable:
+        table = decision_table(fit_table(self, X, y, groups, supervised=True), type(self).__name__)
         first_rows = table.universe.rows_at(table.class_blocks.representatives())
         self.classes_ = _labels(y)[first_rows]
         return table

@@ -17,6 +17,7 @@ from roughsets.errors import RoughSetsError, counted
 from roughsets.estimators.inputs import (
     as_numbers,
     check_given,
+    encode_groups,
     encode_target,
     feature_names,
     fit_table,
@@ -30,7 +31,7 @@ from roughsets.measures import Measure, uncertainty
 from roughsets.reducts import AnyKind, Attributes, find_reduct
 from roughsets.schema import measurement_or_classes
 from roughsets.selection import HowMany, Question, select_from_array, select_from_table
-from roughsets.tables import DecisionTable, decision_table, with_copies
+from roughsets.tables import DecisionTable, decision_table, group_numbers, with_copies
 
 
 class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
@@ -44,8 +45,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     Parameters
     ----------
     k
-        None for enough features to predict, a number for so many, or "relevant" for all that
-        matter.
+        None for the features that are shown to add something, a number for so many, or
+        "relevant" for all that matter.
     tolerance
         None for the test against chance; 0 for an exact reduct; or the share that may be lost.
     model
@@ -106,15 +107,16 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.rounds = rounds
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Select features for `y`.
 
-        Of `sample_weight` only the ratios count. A reduct takes a weight as so many copies.
+        Of `sample_weight` only the ratios count. A reduct takes a weight as so many copies. Rows
+        with the same label in `groups` are one observation, except to a reduct.
         """
         check_given(self, y)
         self.selection_: Attributes
         if not self._finds_a_reduct:
-            self._select(X, y, sample_weight)
+            self._select(X, y, sample_weight, groups)
             return self
         if self.k is not None:
             raise RoughSetsError("A reduct has no k. Leave out tolerance=, model=, kind= and by=.")
@@ -149,18 +151,20 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         required, forbidden = (named(self, X, each) for each in (self.required, self.forbidden))
         return {"required": required, "forbidden": [n for n in forbidden if n not in set_aside]}
 
-    def _select(self, X: Any, y: Any, sample_weight: Any) -> None:
+    def _select(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> None:
         seed = check_random_state(self.random_state).randint(2**31 - 1)
         question = Question.of(self.k, self.rounds, seed)
         numbers = None if self.symbolic is not None else as_numbers(self, X)
-        table = None if numbers is not None else fit_table(self, X, None, supervised=False)
+        table = None if numbers is not None else fit_table(self, X, None, groups, supervised=False)
         target = measurement_or_classes(encode_target(self, y))
         check_consistent_length(target.codes, range(len(table)) if table is not None else numbers)
         self.notes_: tuple[str, ...] = ()
         if table is None:
             names = feature_names(self)
+            if groups is not None:
+                groups = group_numbers(encode_groups(groups, len(target.codes)))
             selection = select_from_array(
-                numbers, names, target, question, sample_weight, **self._limits(X)
+                numbers, names, target, question, sample_weight, groups=groups, **self._limits(X)
             )
         else:
             selection = select_from_table(

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations
 from typing import Any
 
@@ -14,8 +14,10 @@ from roughsets._display import Rows, Section, shown
 from roughsets._progress import progress
 from roughsets.errors import RoughSetsError, counted, listed, unknown
 from roughsets.evaluation.contenders import Contender, by_name, contender_of, cuts_on_each
+from roughsets.evaluation.estimates import Estimate
 from roughsets.evaluation.judges import check_judge, judge
-from roughsets.evaluation.scoring import DEFAULT_SCORING, Answers, Scorer, accuracies, is_measurable
+from roughsets.evaluation.scoring import ACCURACY, DEFAULT_SCORING, Answers, Scorer
+from roughsets.evaluation.validation import HeldOut, cross_validate, lead_over_guessing
 from roughsets.measures import (
     FIVE,
     UNDEFINED,
@@ -72,28 +74,37 @@ class Evaluation(Rows[Verdict]):
         notes: Iterable[str],
         measures: dict[str, Measure],
         scorer: Scorer,
-        guessing: Array,
+        estimates: dict[str, Estimate],
+        beats_guessing: bool,
     ) -> None:
         super().__init__(verdicts)
         self.notes = tuple(notes)
         self.measures = measures
         self.scoring = scorer.name
         self._words = scorer.words
-        self._guessing = guessing
+        self._estimates = estimates
+        #: Whether the best one's score is better than guessing, by more than chance.
+        self.beats_guessing = beats_guessing
 
     @cached_property
     def best(self) -> str:
         """The contender with the highest score; of equals, that with the fewest cuts."""
-        return max(self, key=lambda each: (round(each.score, 12), -each.cuts)).method
+        return _best_of(self)
+
+    @cached_property
+    def worse(self) -> tuple[str, ...]:
+        """The contenders that are measurably worse than the best.
+
+        The test allows for any of the others having been the best by chance, in either direction.
+        """
+        best, n_comparisons = self._estimates[self.best], 2 * max(len(self) - 1, 1)
+        named = self._estimates.items()
+        return tuple(name for name, its in named if best.is_better_than(its, n_comparisons))
 
     @cached_property
     def recommended(self) -> str:
-        """The contender with the fewest cuts among those not measurably worse than the best.
-
-        One is measurably worse if, fold by fold, it trails by over two standard errors.
-        """
-        best = np.array(self[self.best].scores)
-        close = [each for each in self if not is_measurable(best - each.scores)]
+        """The contender with the fewest cuts among those that are not `worse`."""
+        close = [each for each in self if each.method not in self.worse or not self.beats_guessing]
         return min(close, key=lambda each: (each.cuts, -round(each.score, 12))).method
 
     @property
@@ -101,7 +112,7 @@ class Evaluation(Rows[Verdict]):
         """Why that one is recommended, in a sentence."""
         chosen, best = self[self.recommended], self[self.best]
         its_cuts, score = counted(chosen.cuts, "cut"), f"{self._words} ({chosen.score:.3f})"
-        if not is_measurable(best.scores - self._guessing):
+        if not self.beats_guessing:
             why = f"no contender is measurably better than guessing, and it makes {its_cuts}"
         elif chosen is not best:
             why = (
@@ -177,15 +188,15 @@ def evaluate_discretizations(
     methods: Any = None,
     *,
     scoring: Any = DEFAULT_SCORING,
-    folds: int = 10,
+    folds: Any = 10,
     seed: int = 0,
     classifier: Any = None,
     measures: Iterable[str | Measure] | None = None,
 ) -> Evaluation:
     """Compare discretizations by cuts, measures and cross-validation, and recommend one.
 
-    Cuts are fitted inside each of the stratified `folds`, so noise scores as noise. Costs
-    ``folds + 1`` fits of each contender, and one `find_reduct`.
+    Cuts are fitted inside each of the `folds`, which are as in `evaluate_rules`, so noise scores as
+    noise. Costs ``folds + 1`` fits of each contender, and one `find_reduct`.
 
     Parameters
     ----------
@@ -223,17 +234,20 @@ def evaluate_discretizations(
     if not named:
         raise RoughSetsError("There is nothing to compare: no method is given.")
     chosen = chosen_measures(measures, taken=Verdict.__annotations__)
-    verdicts = []
-    with progress("Cross-validating", "methods", len(named)) as advance:
+    verdicts, held_out = [], {}
+    with progress("Comparing", "methods", len(named)) as advance:
         for name, contender in named.items():
-            verdicts.append(_verdict(name, contender, dealt, scorer, classifier, chosen))
+            held_out[name] = cross_validate(dealt, partial(_attempt, contender, classifier))
+            verdicts.append(_verdict(name, contender, held_out[name], scorer, chosen))
             advance(1)
-    guessing = scorer.by_fold(dealt.each(Answers.by_guessing), table)
+    best = held_out[_best_of(verdicts)]
+    (leads,), on_groups = lead_over_guessing(best, [scorer], table.conditions, len(named))
     judged_by = "naive Bayes" if classifier is None else type(classifier).__name__
     notes = [
-        f"The score is the {scorer.words} of {judged_by} over {dealt.count} folds. Always guessing"
-        f" the commonest class scores {guessing.mean():.4f}, with an accuracy of"
-        f" {max(table.classes.values()) / len(table):.4f}."
+        f"The score is the {scorer.words} of {judged_by} over {len(dealt)} folds. Always guessing"
+        f" the commonest class scores {best.guessing.score(scorer).mean:.4f}, with an accuracy of"
+        f" {max(table.classes.values()) / len(table):.4f}.",
+        *on_groups,
     ]
     if fixed := [name for name, contender in named.items() if contender.fixed]:
         notes.append(
@@ -241,7 +255,18 @@ def evaluate_discretizations(
             " these decisions, its scores are too high."
         )
     marked = (replace(each, unbeaten=not _is_beaten(each, verdicts)) for each in verdicts)
-    return Evaluation(marked, notes, chosen, scorer, guessing)
+    estimates = {name: each.score(scorer) for name, each in held_out.items()}
+    return Evaluation(marked, notes, chosen, scorer, estimates, leads)
+
+
+def _attempt(
+    contender: Contender, classifier: Any, table: DecisionTable, train: Array, test: Array
+) -> Answers:
+    return judge(contender.fit(table, train), train, test, classifier)
+
+
+def _best_of(verdicts: Iterable[Verdict]) -> str:
+    return max(verdicts, key=lambda each: (round(each.score, 12), -each.cuts)).method
 
 
 def _is_beaten(own: Verdict, verdicts: Iterable[Verdict]) -> bool:
@@ -252,19 +277,10 @@ def _is_beaten(own: Verdict, verdicts: Iterable[Verdict]) -> bool:
 
 
 def _verdict(
-    name: str,
-    contender: Contender,
-    folds: Folds,
-    scorer: Scorer,
-    classifier: Any,
-    measures: dict[str, Measure],
+    name: str, contender: Contender, held_out: HeldOut, scorer: Scorer, measures: dict[str, Measure]
 ) -> Verdict:
-    def attempt(table: DecisionTable, train: Array, test: Array) -> Answers:
-        return judge(contender.fit(table, train), train, test, classifier)
-
-    given = folds.table
-    answers = folds.each(attempt)
-    shares, scores = accuracies(answers), scorer.by_fold(answers, given)
+    given = held_out.folds.table
+    shares, scores = held_out.score(ACCURACY).by_fold, held_out.score(scorer).by_fold
     started = time.perf_counter()  # after the folds, so that no compiling is counted
     table = contender.fit(given, np.arange(len(given)))
     seconds = time.perf_counter() - started

@@ -7,7 +7,7 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.schema import Column
-from roughsets.tables import DecisionTable
+from roughsets.tables import DecisionTable, are_observations_stated, observations_of
 
 _MOST_INDICATORS = 100
 
@@ -37,6 +37,21 @@ def stacked(columns: Sequence[Array], estimator: Any, train: Array) -> Array:
             known = column[train][~np.isnan(column[train])]
             column[np.isnan(column)] = np.median(known) if len(known) else 0
     return rows
+
+
+def groups_for(estimator: Any, table: DecisionTable, train: Array) -> dict[str, Array]:
+    """Return the groups as arguments of `fit`, for each step that takes them."""
+    from sklearn import get_config
+    from sklearn.utils.validation import has_fit_parameter
+
+    if not are_observations_stated(table):
+        return {}
+    steps = {"": estimator}
+    if not get_config()["enable_metadata_routing"]:
+        steps |= {f"{name}__": step for name, step in getattr(estimator, "steps", ())}
+    groups = observations_of(table).groups
+    takers = [p for p, s in steps.items() if hasattr(s, "fit") and has_fit_parameter(s, "groups")]
+    return {f"{prefix}groups": train if groups is None else groups[train] for prefix in takers}
 
 
 def for_judge(table: DecisionTable, classifier: Any, train: Array) -> Array:

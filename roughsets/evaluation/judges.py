@@ -7,9 +7,9 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets.discretization import find_cuts
 from roughsets.errors import RoughSetsError
-from roughsets.evaluation.features import for_judge
+from roughsets.evaluation.features import for_judge, groups_for
 from roughsets.evaluation.scoring import Answers
-from roughsets.tables import DecisionTable
+from roughsets.tables import DecisionTable, without_unlearned
 
 _TINY = 1e-300  # so that a class with no training row has a logarithm
 
@@ -22,6 +22,7 @@ def check_judge(classifier: Any) -> None:
 
 def judge(table: DecisionTable, train: Array, test: Array, classifier: Any = None) -> Answers:
     """Learn from the `train` rows and answer for the `test` rows, by default as naive Bayes."""
+    table = without_unlearned(table)
     if classifier is None or not table.conditions:
         if table.continuous:
             table = find_cuts(table.at(train), "frequency").apply(table)
@@ -36,7 +37,7 @@ def answers_of(
 ) -> Answers:
     """Fit a scikit-learn classifier to some of the `rows`, and let it answer for the others."""
     classes = table.class_blocks.keys.astype(np.int64)
-    classifier.fit(rows[train], classes[train])
+    classifier.fit(rows[train], classes[train], **groups_for(classifier, table, train))
     answers = Answers(classes[test], classifier.predict(rows[test]))
     if hasattr(classifier, "predict_proba"):
         chances = np.zeros((len(test), len(table.classes)))

@@ -1,5 +1,6 @@
 """Whether γ is more than chance, with every look at the decisions taken again in each round."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, NamedTuple
 
@@ -9,12 +10,25 @@ from roughsets._compiled import Array
 from roughsets._display import Rows, Section, jsonable
 from roughsets._progress import progress
 from roughsets.errors import check_count
+from roughsets.evaluation.estimates import LEVEL
+from roughsets.learning import numbered, shuffled_rows
 from roughsets.measures import fixed_log, measure_prefixes, uncertainty
 from roughsets.reducts import Attributes
 from roughsets.schema import Names
-from roughsets.tables import DecisionTable, Recipe, decision_table, share_decisions
+from roughsets.tables import (
+    DecisionTable,
+    Recipe,
+    decision_table,
+    neighbours_of,
+    observations_of,
+    share_decisions,
+    without_copies,
+)
 
-_LEVEL = 0.05
+_ON_A_SERIES = (
+    "Successive rows resemble each other, and that could explain the dependency, so shuffles give"
+    " no p-value. Name the groups; or if the order of the rows means nothing, shuffle them."
+)
 
 
 class Contribution(NamedTuple):
@@ -42,6 +56,7 @@ class Significance(Rows[Contribution]):
         p_value: float,
         rounds: int,
         redone: tuple[str, ...],
+        notes: tuple[str, ...],
     ) -> None:
         super().__init__(contributions)
         self.gamma = gamma
@@ -49,17 +64,19 @@ class Significance(Rows[Contribution]):
         self.p_value = p_value
         self.rounds = rounds
         self.redone = redone
+        self.notes = notes
 
     @property
     def verdict(self) -> str:
         """The result in plain sentences."""
         if not self.gamma:
             return "γ is 0: no object's decision is certain, so there is no dependency to test."
-        outcome = "is more than chance" if self.p_value <= _LEVEL else "could be chance"
+        outcome = "is more than chance" if self.p_value <= LEVEL else "could be chance"
         said = (
             f"The dependency {outcome} (p = {self.p_value:.3g}). γ is {self.gamma:.4f}, and"
             f" {self.chance_gamma:.4f} on average over {self.rounds:,} shuffles of the decision."
         )
+        said = " ".join([said, *self.notes])
         if not self.redone:
             return said
         return (
@@ -90,7 +107,9 @@ def significance(
     its own column. Whatever looked at the decisions is redone in each round: the cuts, if `table`
     comes from supervised ones; and the selection, if `attributes` is a `Reduct` or a selection, or
     `table` was narrowed to one.
-    (A plain list of names cannot show that it was selected, so pass the result itself.)
+    (A plain list of names cannot show that it was selected, so pass the result itself.) Groups
+    of rows are shuffled whole, and copies are left out of the test. Where the likeness of
+    successive rows could explain the dependency, the p-value is nan.
 
     Cuts and reducts reach the same γ on shuffled decisions, only with smaller blocks. So where
     they are redone, the statistic is S^det: γ weighted by the log size of its blocks. γ itself
@@ -122,20 +141,28 @@ def significance(
     rng = np.random.default_rng(seed)
     n = len(table)
     positive = _positive(table, names)
-    observed = strength(table, names)
     lost = [positive - _positive(table, names[:i] + names[i + 1 :]) for i in range(len(names))]
-    gains = _gains(table, names)[: len(names)]
+    groups, notes = observations_of(table)
+    tested = table, names
+    if groups is not None and len(rows := without_copies(table, groups)) < n:
+        source, groups = source.at(rows), numbered(groups[rows])
+        tested = _shuffled(recipe, source, table.decision, np.arange(len(source)))
+    observed = strength(*tested)
+    gains = _gains(*tested).take(np.arange(len(names)), mode="clip")
+
+    def with_shuffled(name: str) -> tuple[DecisionTable, tuple[str, ...]]:
+        return _shuffled(recipe, source, name, shuffled_rows(rng, len(source), groups))
 
     def does_as_well_shuffled(name: str, its_loss: int) -> bool:
         if not its_loss and "the cuts" not in redone:
             return True  # γ is the same without it, so no shuffle of it can lower γ
-        return strength(*_shuffled(recipe, source, name, rng.permutation(n))) >= observed
+        return strength(*with_shuffled(name)) >= observed
 
     chance = as_good = 0
     as_needed = np.zeros(len(names), int)
     with progress("Shuffling", "rounds", rounds) as advance:
         for _ in range(rounds):
-            shuffled = _shuffled(recipe, source, table.decision, rng.permutation(n))
+            shuffled = with_shuffled(table.decision)
             chance += _positive(*shuffled)
             as_good += strength(*shuffled) >= observed
             if "the selection" in redone:
@@ -146,7 +173,10 @@ def significance(
     gamma_lost = [count / n for count in lost]
     contributions = map(Contribution, names, gamma_lost, ((1 + as_needed) / (1 + rounds)).tolist())
     p_value = (1 + as_good) / (1 + rounds)
-    return Significance(contributions, positive / n, chance / rounds / n, p_value, rounds, redone)
+    if p_value <= LEVEL and neighbours_of(table, names).may_mislead:
+        p_value, notes = math.nan, (*notes, _ON_A_SERIES)
+    by_chance = chance / rounds / len(source)
+    return Significance(contributions, positive / n, by_chance, p_value, rounds, redone, notes)
 
 
 def _recipe(table: DecisionTable, attributes: Names | None) -> Recipe:

@@ -1,22 +1,16 @@
 """How well rules predict objects that they have not seen."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
-
-import numpy as np
 
 from roughsets._clock import deadline_after, now
 from roughsets._compiled import Array
-from roughsets._progress import progress
-from roughsets.evaluation.scoring import (
-    DEFAULT_SCORING,
-    Answers,
-    Scorer,
-    accuracies,
-    is_measurable,
-    standard_error,
-)
+from roughsets._display import jsonable
+from roughsets.evaluation.scoring import ACCURACY, DEFAULT_SCORING, LOG_LIKELIHOOD, Answers, Scorer
+from roughsets.evaluation.validation import cross_validate, lead_over_guessing
 from roughsets.induction import induce_rules, to_predict
 from roughsets.rules import RuleSet, new_rows_of, winners
 from roughsets.schema import checked_weights
@@ -37,12 +31,14 @@ class RuleAccuracy:
     score: float
     error: float
     guessing: float
-    #: Whether, fold by fold, the score is over that of guessing by more than two standard errors.
+    #: Whether the score is better than guessing by more than chance, or else the probabilities are.
     beats_guessing: bool
+    #: The verdict, where it is not plain from the figures, and what was taken for a group.
+    notes: tuple[str, ...]
 
     def to_dict(self) -> dict[str, Any]:
         """Return the figures."""
-        return asdict(self)
+        return {name: jsonable(value) for name, value in asdict(self).items()}
 
     def __repr__(self) -> str:
         said = (
@@ -55,7 +51,7 @@ class RuleAccuracy:
                 f" Their {Scorer(self.scoring).words} is {self.score:.3f}, against"
                 f" {self.guessing:.3f} for guessing."
             )
-        return said if self.beats_guessing else f"{said} They are not measurably better than that."
+        return " ".join([said, *self.notes])
 
 
 def evaluate_rules(
@@ -64,7 +60,7 @@ def evaluate_rules(
     *,
     kind: str | None = None,
     scoring: Any = DEFAULT_SCORING,
-    folds: int = 10,
+    folds: Any = 10,
     seed: int = 0,
     time_limit: float | None = None,
     **limits: Any,
@@ -73,9 +69,11 @@ def evaluate_rules(
 
     The defaults are those of `RuleClassifier`.
     `scoring` is a name or a scorer, as in scikit-learn. The default is the mean of the classes'
-    recalls, which a rare class does not fool. The folds are stratified, and supervised cuts or a
-    selection that made the table are found again within each. Costs one induction for each fold;
-    after `time_limit` seconds `TimeLimitError` is raised.
+    recalls, which a rare class does not fool. `folds` is a number of stratified ones, or a
+    scikit-learn splitter. They keep groups and copies together, and supervised cuts or a selection
+    that made the table are found again within each. Costs one induction for each fold, and five
+    more where successive rows resemble each other. After `time_limit` seconds `TimeLimitError` is
+    raised.
 
     Examples
     --------
@@ -100,30 +98,42 @@ def evaluate_rules(
         own = None if weights is None else weights[train]
         return induce_rules(seen, method, kind=kind, time_limit=left, sample_weight=own, **limits)
 
-    answers = list(held_out_answers(dealt, induce, with_chances=scorer.function is not None))
-    shares, scores = accuracies(answers), scorer.by_fold(answers, table)
-    guessing = scorer.by_fold(dealt.each(Answers.by_guessing), table)
+    # With a rare class, only the probabilities may be better. Exact rules have them at a price.
+    scorers = [scorer, LOG_LIKELIHOOD] if method == "concise" else [scorer]
+    with_chances = method == "concise" or scorer.function is not None
+    held_out = cross_validate(dealt, partial(answers_by_rules, induce, with_chances))
+    uses = Counter(name for each in held_out.answers for name in each.attributes)
+    used = [name for name, _ in uses.most_common()]
+    leads, notes = lead_over_guessing(held_out, scorers, used, n_comparisons=2)
+    if not any(leads):
+        notes = ("They are not measurably better than that.", *notes)
+    elif not leads[0]:
+        notes = ("Only their probabilities are shown to beat guessing.", *notes)
+    score = held_out.score(scorer)
     return RuleAccuracy(
-        accuracy=float(np.average(shares, weights=[len(each.truth) for each in answers])),
-        spread=float(shares.std(ddof=1)),
+        accuracy=float(held_out.is_right.mean()),
+        spread=float(held_out.score(ACCURACY).by_fold.std(ddof=1)),
         majority=max(table.classes.values()) / len(table),
-        folds=dealt.count,
+        folds=len(dealt),
         scoring=scorer.name,
-        score=float(scores.mean()),
-        error=standard_error(scores),
-        guessing=float(guessing.mean()),
-        beats_guessing=is_measurable(scores - guessing),
+        score=score.mean,
+        error=score.error,
+        guessing=held_out.guessing.score(scorer).mean,
+        beats_guessing=any(leads),
+        notes=notes,
     )
 
 
-def held_out_answers(
-    folds: Folds, induce: Callable[[DecisionTable, Array], RuleSet], *, with_chances: bool
-) -> Iterator[Answers]:
-    """Induce rules from each fold's training rows, and let them answer for the other rows."""
-    with progress("Cross-validating", "folds", folds.count) as advance:
-        for whole, train, test in folds:
-            rules, unseen = induce(whole.at(train), train), whole.at(test)
-            rows = new_rows_of(unseen, rules.schema, rules.attributes)
-            chances = rules.predict_proba(rows) if with_chances else None
-            advance(1)
-            yield Answers(unseen.class_blocks.keys, winners(rules, rows), chances)
+def answers_by_rules(
+    induce: Callable[[DecisionTable, Array], RuleSet],
+    with_chances: bool,
+    table: DecisionTable,
+    train: Array,
+    test: Array,
+) -> Answers:
+    """Induce rules from the training rows, and let them answer for the others."""
+    rules, unseen = induce(table.at(train), train), table.at(test)
+    rows = new_rows_of(unseen, rules.schema, rules.attributes)
+    chances = rules.predict_proba(rows) if with_chances else None
+    predicted = winners(rules, rows)
+    return Answers(unseen.class_blocks.keys, predicted, chances, attributes=rules.attributes)

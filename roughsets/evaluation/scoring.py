@@ -25,11 +25,18 @@ class Answers(NamedTuple):
     margins: Array | None = None
     #: What would be predicted if the classes were equally large.
     evenly: Array | None = None
+    #: How large the model was that answered, the seconds that it took to fit, and what it used.
+    size: float = math.nan
+    seconds: float = math.nan
+    attributes: tuple[str, ...] = ()
 
     @classmethod
     def by_guessing(cls, table: DecisionTable, train: Array, test: Array) -> Self:
-        """Answer with the classes' shares, whatever the row."""
-        shares = table.class_blocks.take(train).sizes() / len(train)
+        """Answer with the classes' shares in the whole table, whatever the row.
+
+        Those of the training rows would lean away from the test rows, and be too easy to beat.
+        """
+        shares = table.class_blocks.sizes() / len(table)
         commonest = np.full(len(test), shares.argmax())
         return cls(table.class_blocks.keys[test], commonest, np.tile(shares, (len(test), 1)))
 
@@ -59,12 +66,27 @@ class Scorer(NamedTuple):
         """The name, for a sentence."""
         return "balanced accuracy" if self.name == DEFAULT_SCORING else self.name
 
-    def by_fold(self, answers: Sequence[Answers], table: DecisionTable) -> Array:
-        """Return each fold's score."""
-        if self.function is None and self.name == "accuracy":
-            return accuracies(answers)
-        if self.function is None:
-            return _balanced_accuracies(answers, len(table.classes))
+    def scores(
+        self, answers: Sequence[Answers], table: DecisionTable
+    ) -> tuple[Array, Array | None]:
+        """Return each fold's score; and for a sum over rows, how far each row moves their mean."""
+        if self.function is not None:
+            return self._replayed(self.function, answers, table), None
+        truth = np.concatenate([each.truth for each in answers])
+        folds = np.repeat(np.arange(len(answers)), [len(each.truth) for each in answers])
+        if self.name == DEFAULT_SCORING:
+            evenly = [each.predicted if each.evenly is None else each.evenly for each in answers]
+            return _means_over_strata(np.concatenate(evenly) == truth, folds, truth)
+        if self.name == "accuracy":
+            values = np.concatenate([each.predicted for each in answers]) == truth
+        else:  # no probability counts as less than that of one row among all
+            chances = np.concatenate([np.asarray(each.chances) for each in answers])
+            values = np.log(chances[np.arange(len(truth)), truth].clip(1 / len(truth)))
+        return _means_over_strata(values, folds, np.zeros_like(truth))
+
+    def _replayed(
+        self, function: Callable[..., float], answers: Sequence[Answers], table: DecisionTable
+    ) -> Array:
         from roughsets.evaluation.replay import replayed_score
 
         classes = np.flatnonzero(table.class_blocks.sizes())
@@ -72,7 +94,7 @@ class Scorer(NamedTuple):
         if self.takes_labels:
             labels = np.array(table.decision_column.domain.values[classes].tolist())
         try:
-            scores = np.array([replayed_score(self.function, a, classes, labels) for a in answers])
+            scores = np.array([replayed_score(function, a, classes, labels) for a in answers])
         except (ValueError, AttributeError) as error:
             raise RoughSetsError(f"The scoring {self.name!r} fails here: {error}") from error
         if not np.isfinite(scores).all():
@@ -83,30 +105,14 @@ class Scorer(NamedTuple):
         return scores
 
 
-def accuracies(answers: Sequence[Answers]) -> Array:
-    """Return each fold's share of right answers."""
-    return np.array([np.mean(each.predicted == each.truth) for each in answers])
+ACCURACY, LOG_LIKELIHOOD = Scorer("accuracy"), Scorer("log-likelihood")
 
 
-def _balanced_accuracies(answers: Sequence[Answers], n_classes: int) -> Array:
-    """Return each fold's mean recall. A class that a fold lacks counts as it does elsewhere."""
-    sizes, right = np.zeros((2, len(answers), n_classes))
-    for fold, each in enumerate(answers):
-        predicted = each.predicted if each.evenly is None else each.evenly
-        sizes[fold] = np.bincount(each.truth, minlength=n_classes)
-        right[fold] = np.bincount(each.truth, predicted == each.truth, n_classes)
-    occurs = sizes.any(axis=0)
-    sizes, right = sizes[:, occurs], right[:, occurs]
-    recalls = np.where(sizes > 0, right / np.maximum(sizes, 1), right.sum(0) / sizes.sum(0))
-    means: Array = recalls.mean(axis=1)
-    return means
-
-
-def standard_error(by_fold: Array) -> float:
-    """Return the standard error of the mean over the folds, or over rows."""
-    return float(by_fold.std(ddof=1) / math.sqrt(len(by_fold)))
-
-
-def is_measurable(differences: Array) -> bool:
-    """Say whether paired differences are above 0 by over two standard errors, on average."""
-    return bool(differences.mean() > 2 * standard_error(differences) + 1e-12)
+def _means_over_strata(values: Array, folds: Array, strata: Array) -> tuple[Array, Array]:
+    """Let each stratum weigh the same. One that a fold lacks counts as it does elsewhere."""
+    _, strata, sizes = np.unique(strata, return_inverse=True, return_counts=True)
+    overall = np.bincount(strata, values) / sizes
+    cells, shape = folds * len(sizes) + strata, (folds[-1] + 1, len(sizes))
+    counts, sums = (np.bincount(cells, each, math.prod(shape)) for each in (None, values))
+    means = np.where(counts.reshape(shape) > 0, (sums / counts.clip(1)).reshape(shape), overall)
+    return means.mean(axis=1), (values - overall[strata]) / (sizes[strata] * len(sizes))

@@ -4,6 +4,7 @@ import math
 import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import numpy as np
 
 from roughsets._clock import now
 from roughsets._compiled import Array, thread_count
-from roughsets._display import optional
+from roughsets._display import optional, shown
 from roughsets._progress import progress
 from roughsets.discretization import METHODS
 from roughsets.errors import RoughSetsError, check_choice, check_count
@@ -20,13 +21,15 @@ from roughsets.evaluation.contenders import by_name, contender_of, cuts_on_each,
 from roughsets.evaluation.features import for_contender, step_at
 from roughsets.evaluation.judges import answers_of, check_judge, judge
 from roughsets.evaluation.scoring import DEFAULT_SCORING, Answers, Scorer
-from roughsets.evaluation.standings import Outcome, Study
+from roughsets.evaluation.standings import Outcome, Outcomes, Study
+from roughsets.evaluation.validation import Attempt, cross_validate
 from roughsets.io import read_table
 from roughsets.rules import RuleSet
 from roughsets.schema import as_list
-from roughsets.tables import DecisionTable, Folds, decision_table
+from roughsets.tables import DecisionTable, Folds, decision_table, without_unlearned
 
 _WORTH_PROCESSES = 5  # seconds of work; each process must first import numba and scikit-learn
+_BASELINE = "all"
 
 
 def study(
@@ -35,15 +38,16 @@ def study(
     *,
     scoring: Any = DEFAULT_SCORING,
     classifier: Any = None,
-    folds: int = 10,
+    folds: Any = 10,
+    repeats: int = 1,
     seed: int = 0,
     n_jobs: int | None = None,
 ) -> Study:
     """Cross-validate each contender on each table, and compare them by their ranks.
 
-    All contenders get the same stratified folds of a table, and learn only within them. One that
-    fails on a table has no score there, and ranks last on it. The tests are those that Demšar [1]_
-    and Benavoli and others [2]_ advise. Costs `folds` fits for each table and contender.
+    All contenders get the same folds of a table, and learn only within them. One that fails on a
+    table has no score there, which is evidence of nothing. All are tested by Friedman's test [1]_,
+    and pairs by Wilcoxon's [2]_. Costs a fit for each fold, table and contender.
 
     Parameters
     ----------
@@ -51,9 +55,13 @@ def study(
         A dict by name, or a list, of `DecisionTable` or of paths.
     contenders
         A dict by name, or a list, of the names of ways to cut (default: all), and of discretizers,
-        selectors and classifiers with scikit-learn's interface.
-    scoring, classifier
-        As in `evaluate_discretizations`. The classifier judges discretizers and selectors.
+        selectors and classifiers with scikit-learn's interface. "all" is the baseline that keeps
+        every attribute as it is.
+    scoring, classifier, folds
+        As in `evaluate_discretizations`. The classifier judges discretizers and selectors. There
+        may be several, in a list or a dict by name, where None is naive Bayes.
+    repeats
+        How many times the rows are dealt into folds.
     n_jobs
         The processes that share a long study. By default, one for each core.
 
@@ -73,7 +81,7 @@ def study(
     for module in ("pandas", "scipy.stats", "joblib"):  # before the long part
         optional(module, "study")
     scorer = Scorer.of(scoring)
-    check_judge(classifier)
+    judges = _judges_by_name(classifier)
     if n_jobs not in (None, -1):
         check_count("n_jobs", n_jobs, 1)
     named, given = by_name(contenders), _tables_by_name(tables)
@@ -82,14 +90,44 @@ def study(
     for name, each in named.items():
         _check_contender(name, each)
     needs_two = scorer.function is not None
-    dealt = [Folds(table, folds, seed, two_classes=needs_two) for table in given.values()]
-    jobs = [(its, each, scorer, classifier) for its, each in product(dealt, named.values())]
-    outcomes = []
-    with progress("Cross-validating", "cells", len(jobs)) as advance:
-        for outcome in _run(jobs, thread_count() if n_jobs in (None, -1) else n_jobs):
-            outcomes.append(outcome)
+    dealt = {
+        name: Folds(without_unlearned(table), folds, seed, repeats=repeats, two_classes=needs_two)
+        for name, table in given.items()
+    }
+    cells = list(product(given, named))
+    jobs = [(dealt[table], named[name], scorer, list(judges.values())) for table, name in cells]
+    found = []
+    with progress("Studying", "cells", len(jobs)) as advance:
+        for outcomes in _run(jobs, thread_count() if n_jobs in (None, -1) else n_jobs):
+            found.append(outcomes)
             advance(1)
-    return Study(dict(zip(product(given, named), outcomes, strict=True)), scorer)
+    notes = [shown(f"{name}: {note}") for name, its in dealt.items() for note in its.notes]
+    by_judge = {
+        name: dict(zip(cells, outcomes, strict=True))
+        for name, outcomes in zip(judges, zip(*found, strict=True), strict=True)
+    }
+    if len(judges) == 1:
+        return Study(by_judge.popitem()[1], scorer, notes)
+    together: Outcomes = {
+        (table, name if hasattr(named[name], "predict") else f"{name}, {by}"): outcome
+        for by, outcomes in by_judge.items()
+        for (table, name), outcome in outcomes.items()
+    }
+    return Study(
+        together, scorer, notes, {by: Study(each, scorer) for by, each in by_judge.items()}
+    )
+
+
+def _judges_by_name(classifier: Any) -> dict[str, Any]:
+    judges = classifier
+    if not isinstance(classifier, Mapping):
+        listed = classifier if isinstance(classifier, list | tuple) else [classifier]
+        judges = {"naive Bayes" if j is None else name: j for name, j in by_name(listed).items()}
+    if not judges:
+        raise RoughSetsError("classifier= names no classifier.")
+    for each in judges.values():
+        check_judge(each)
+    return {str(name): each for name, each in judges.items()}
 
 
 def _tables_by_name(tables: Any) -> dict[str, DecisionTable]:
@@ -113,7 +151,7 @@ def _tables_by_name(tables: Any) -> dict[str, DecisionTable]:
 def _check_contender(name: str, given: Any) -> None:
     """Refuse at once what would fail on every table."""
     if isinstance(given, str):
-        check_choice("method", given, [*METHODS, "auto"])
+        check_choice("method", given, [*METHODS, "auto", _BASELINE])
     elif isinstance(given, type) or not hasattr(given, "fit"):
         raise RoughSetsError(
             f"The contender {name!r} must be the name of a way to cut, or an instance of an"
@@ -121,7 +159,7 @@ def _check_contender(name: str, given: Any) -> None:
         )
 
 
-def _run(jobs: Sequence[tuple[Any, ...]], n_jobs: int) -> Iterator[Outcome]:
+def _run(jobs: Sequence[tuple[Any, ...]], n_jobs: int) -> Iterator[list[Outcome]]:
     """Start in this process, and hand the rest to others once it proves to be long."""
     from joblib import Parallel, delayed
 
@@ -129,39 +167,49 @@ def _run(jobs: Sequence[tuple[Any, ...]], n_jobs: int) -> Iterator[Outcome]:
     for done, job in enumerate(jobs):
         spent = now() - started
         if n_jobs > 1 and spent > 1 and spent / done * (len(jobs) - done) > _WORTH_PROCESSES:
-            calls = (delayed(_outcome)(*each) for each in jobs[done:])
+            calls = (delayed(_outcomes)(*each) for each in jobs[done:])
             yield from Parallel(n_jobs, return_as="generator")(calls)
             return
-        yield _outcome(*job)
+        yield _outcomes(*job)
 
 
-def _outcome(folds: Folds, given: Any, scorer: Scorer, classifier: Any) -> Outcome:
-    def attempt(table: DecisionTable, train: Array, test: Array) -> tuple[Answers, float, float]:
-        started = time.perf_counter()
-        if hasattr(given, "predict"):
-            answers, size = _classify(given, table, train, test)
-            return answers, size, time.perf_counter() - started
-        derived = contender_of(table, given).fit(table, train)
-        seconds = time.perf_counter() - started
-        size = len(derived.conditions) if is_selector(given) else sum(cuts_on_each(derived, table))
-        return judge(derived, train, test, classifier), size, seconds
+def _outcomes(folds: Folds, given: Any, scorer: Scorer, judges: Sequence[Any]) -> list[Outcome]:
+    """Return a contender's outcome under each judge. It is fitted only once in a fold."""
+    if hasattr(given, "predict"):
+        return [_outcome(folds, partial(_classify, given), scorer)] * len(judges)
+    fitted: dict[int, tuple[DecisionTable, float]] = {}  # by the identity of a fold's rows
 
+    def attempt(classifier: Any, table: DecisionTable, train: Array, test: Array) -> Answers:
+        is_baseline = isinstance(given, str) and given == _BASELINE
+        if id(train) not in fitted:
+            started = time.perf_counter()
+            derived = table if is_baseline else contender_of(table, given).fit(table, train)
+            fitted[id(train)] = derived, time.perf_counter() - started
+        derived, seconds = fitted[id(train)] if len(judges) > 1 else fitted.pop(id(train))
+        keeps = is_baseline or is_selector(given)
+        size = len(derived.conditions) if keeps else sum(cuts_on_each(derived, table))
+        return judge(derived, train, test, classifier)._replace(size=size, seconds=seconds)
+
+    return [_outcome(folds, partial(attempt, each), scorer) for each in judges]
+
+
+def _outcome(folds: Folds, attempt: Attempt, scorer: Scorer) -> Outcome:
     try:
-        answers, sizes, seconds = zip(*folds.each(attempt), strict=True)
-        score = float(scorer.by_fold(answers, folds.table).mean())
+        held_out = cross_validate(folds, attempt)
+        scores = held_out.score(scorer).by_fold.tolist()
     except Exception as error:  # anyone's estimator may raise anything
-        return Outcome(math.nan, math.nan, math.nan, f"{type(error).__name__}: {error}")
-    return Outcome(score, float(np.mean(sizes)), float(np.median(seconds)))
+        return Outcome(failure=f"{type(error).__name__}: {error}")
+    sizes, seconds = np.transpose([(each.size, each.seconds) for each in held_out.answers])
+    return Outcome(scores, float(sizes.mean()), float(np.median(seconds)))
 
 
-def _classify(
-    classifier: Any, table: DecisionTable, train: Array, test: Array
-) -> tuple[Answers, float]:
-    """Return the answers, and the conditions of the classifier's rules if it has any."""
+def _classify(classifier: Any, table: DecisionTable, train: Array, test: Array) -> Answers:
+    """Let a classifier answer. Its size is that of its rules, if it has any."""
     from sklearn.base import clone
 
-    classifier = clone(classifier)
+    started, classifier = time.perf_counter(), clone(classifier)
     rows = for_contender(table, classifier, train, one_hot=True)
     answers = answers_of(classifier, rows, table, train, test)
     rules = getattr(step_at(classifier, -1), "rules_", None)
-    return answers, rules.size if isinstance(rules, RuleSet) else math.nan
+    size = rules.size if isinstance(rules, RuleSet) else math.nan
+    return answers._replace(size=size, seconds=time.perf_counter() - started)

@@ -3,6 +3,7 @@
 import math
 import numbers
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +13,9 @@ from roughsets._progress import progress
 from roughsets.errors import RoughSetsError, TimeLimitError, check_count, counted, listed, rows_in
 from roughsets.induction.covering import CoveringTarget, Found, Limits
 from roughsets.induction.index import Index
-from roughsets.rules import Baseline, Bound, Rule, RuleSet, strongest
+from roughsets.rules import Baseline, Bound, Rule, RuleSet, allowance_for, strongest
 from roughsets.schema import Meaning, Schema
-from roughsets.tables import DecisionTable
+from roughsets.tables import DecisionTable, objects_an_observation
 
 _MOST_RULES = 1_000_000
 _ADVICE = "Keep to strong or short ones with min_support= or max_length="
@@ -102,6 +103,9 @@ def rule_set_of(
         within = "" if limits == Limits() else " within the limits"
         notes = [*notes, f"No rule for {listed(unnamed, 20)} {why}{within}."]
     schema = _schema_for(rules, table)
+    n_attributes = len(table.recipe.origin.conditions if table.recipe.looks else table.conditions)
+    crowding = objects_an_observation(table) if rules else 1
+    rules = [replace(r, allowance=crowding * allowance_for(r, schema, n_attributes)) for r in rules]
     terms = schema, table.decision, table.classes
     return RuleSet(rules, *terms, method, notes, table, baseline, induce_again)
 

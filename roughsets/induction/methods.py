@@ -18,7 +18,13 @@ from roughsets.induction.index import Index
 from roughsets.induction.minimal import minimal_rules
 from roughsets.rules import PAGE, RuleSet
 from roughsets.schema import Names
-from roughsets.tables import DecisionTable, decision_table, with_weights, without_unused_values
+from roughsets.tables import (
+    DecisionTable,
+    decision_table,
+    unlearned,
+    with_weights,
+    without_unused_values,
+)
 
 _GROWERS: dict[str, Any] = {"blocks": blocks.grower, "lem2": lem2.grower, "modlem": modlem.grower}
 METHODS = (*_GROWERS, "all", "concise")
@@ -95,6 +101,8 @@ def induce_rules(
             raise RoughSetsError(
                 f"penalty must be a number from {_LEAST_PENALTY} up, not {penalty!r}."
             )
+        if attributes is None:
+            positions = sorted(set(positions) - set(map(table.position, unlearned(table))))
         table, weights = with_weights(without_unused_values(table), sample_weight)
         return concise_rules(table, positions, limits, deadline, penalty, weights, class_weight)
     if sample_weight is not None or class_weight is not None or penalty != 1:

@@ -8,7 +8,7 @@ from typing import Any
 from roughsets.io.raw import Declaration
 from roughsets.io.rows import SPACES, quoted, unquoted
 from roughsets.io.text import Text
-from roughsets.schema import Column
+from roughsets.schema import ASIDE, Column
 
 
 def skip_all_but(declarations: list[Declaration], names: Collection[str]) -> list[Declaration]:
@@ -27,11 +27,11 @@ def is_numeric(column: Column) -> bool:
 
 
 def role_comments(columns: list[Column]) -> list[str]:
-    """Return comments that name the identifiers, scales and times, which the format cannot."""
+    """Return comments that name the roles, scales and times, which the format cannot."""
     comments = []
     for name, _, domain, declared in columns:
-        if declared == "identifier":
-            comments.append(f"% identifier: {quoted(name)}")
+        if declared in ASIDE:
+            comments.append(f"% {declared}: {quoted(name)}")
         elif domain.is_scale or (domain.continuous and not domain.is_numeric):
             comments.append(f"% {domain.level}: {quoted(name)}")
     return comments
@@ -39,7 +39,7 @@ def role_comments(columns: list[Column]) -> list[str]:
 
 def with_commented_roles(declarations: list[Declaration], text: Text) -> list[Declaration]:
     """Apply the comments of `role_comments`."""
-    pattern = "% (identifier|scale|continuous): (.+)"
+    pattern = "% (identifier|groups|counts|scale|continuous): (.+)"
     matches = takewhile(bool, (re.fullmatch(pattern, line.content) for line in text.lines()))
     kinds: dict[str, Any] = {unquoted(found[2]): found[1] for found in matches if found}
     return [

@@ -19,7 +19,7 @@ from roughsets.schema import Column
 _COMMENTS = ("%", "#", "$")
 _MARKS = ("MISSING", "NULL")
 _OUR_START = re.compile(
-    rb'(?:% (?:identifier|scale|continuous): .*\n)*+TABLE table\nATTRIBUTES \d+\n "'
+    rb'(?:% (?:identifier|groups|counts|scale|continuous): .*\n)*+TABLE table\nATTRIBUTES \d+\n "'
 )
 # RSES keeps value * 10^precision, and Rseslib 10^precision too, in a 32-bit integer.
 _MISSING_INTEGER = 2**31 - 1

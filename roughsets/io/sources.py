@@ -133,6 +133,8 @@ def _without_blanks(source: Source, hints: Hints) -> Source:
         *as_list(options.get("symbolic")),
         *as_list(options.get("continuous")),
         *(options.get("order") or ()),
+        *as_list(options.get("groups")),
+        *as_list(options.get("counts")),
     )
     wanted = {*map(str, stated), *(hints.fitted or ())}
     is_all = options.get("symbolic") == "all"

@@ -5,12 +5,14 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
+
+import numpy as np
 
 from roughsets._files import replacing
 from roughsets.errors import RoughSetsError, check_choice
 from roughsets.io import arff, delimited, parquet, rses, xlsx
-from roughsets.schema import Column, encode, free_name
+from roughsets.schema import Column, encode, free_name, with_role
 from roughsets.tables import InformationSystem
 
 _WRITERS: dict[str, Callable[[list[Column], IO[bytes]], None]] = {
@@ -29,9 +31,9 @@ def write_table(
     """Write the identifiers, the conditions and then the decision, with their original values.
 
     `format` is "csv", "tsv", "xlsx", "parquet", "arff" or "rses". By default the suffix tells:
-    ``.tab`` is RSES, and a further ``.gz`` compresses. CSV and xlsx hold no types, so reading
-    them applies the defaults afresh. If writing fails, a file that was there stays whole.
-    Costs one pass over the cells.
+    ``.tab`` is RSES, and a further ``.gz`` compresses. CSV and xlsx hold no types or roles,
+    so reading them applies the defaults afresh. If writing fails, a file that was there stays
+    whole. Costs one pass over the cells.
 
     Examples
     --------
@@ -48,18 +50,23 @@ def write_table(
             f"write_table takes a table and then a path, not a {type(table).__name__}."
         )
     format = output_format(path, format)
-    columns = table.columns()
-    n_identifiers = len(table.set_aside)
-    if not n_identifiers and table.universe.labels is not None:
+    table, counts = _counted(table)
+    aside = [counts if each.declared == "counts" else each for each in table.parts.set_aside]
+    others = [column._replace(declared=None) for column in table.columns()[len(aside) :]]
+    if not with_role(aside, "identifier") and table.universe.labels is not None:
         name = "" if format in ("csv", "tsv", "xlsx") else "index"  # as pandas and R write one
-        name = free_name(name, [column.name for column in columns])
-        columns = [encode(name, table.universe.labels), *columns]
-        n_identifiers = 1
-    columns = [
-        column._replace(declared="identifier" if position < n_identifiers else None)
-        for position, column in enumerate(columns)
-    ]
-    write_columns(columns, path, format)
+        name = free_name(name, [column.name for column in table.columns()])
+        aside.insert(0, encode(name, table.universe.labels)._replace(declared="identifier"))
+    write_columns([*aside, *others], path, format)
+
+
+def _counted(table: InformationSystem) -> tuple[InformationSystem, Any]:
+    """Return one object for each row of a table of counts, and how many are left of that row."""
+    if not (column := with_role(table.parts.set_aside, "counts")):
+        return table, None
+    rows = table.universe.rows_at(np.arange(len(table)))
+    _, firsts, counts = np.unique(rows, return_index=True, return_counts=True)
+    return table.at(firsts), encode(column.name, counts)._replace(declared="counts")
 
 
 def write_columns(

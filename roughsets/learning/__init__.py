@@ -12,6 +12,8 @@ from roughsets.learning.bins import (
     looked_up,
     sums_by_bin,
 )
+from roughsets.learning.copies import originals_in
+from roughsets.learning.groups import numbered, shuffled_rows
 from roughsets.learning.model import CLOSE_ENOUGH, INTERCEPT, AdditiveModel, first_of_best, minimize
 from roughsets.learning.sample import (
     FIRST_ROWS,
@@ -21,6 +23,7 @@ from roughsets.learning.sample import (
     stages,
     weights_of_all,
 )
+from roughsets.learning.series import Neighbours, neighbours_in
 from roughsets.learning.targets import Classes, Measurement, Residuals, Target
 
 __all__ = [
@@ -35,6 +38,7 @@ __all__ = [
     "Classes",
     "DenseBins",
     "Measurement",
+    "Neighbours",
     "Residuals",
     "Sample",
     "Target",
@@ -43,6 +47,10 @@ __all__ = [
     "first_of_best",
     "looked_up",
     "minimize",
+    "neighbours_in",
+    "numbered",
+    "originals_in",
+    "shuffled_rows",
     "stages",
     "sums_by_bin",
     "weights_of_all",

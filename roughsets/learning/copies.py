@@ -1,14 +1,22 @@
 """Rows that were copied, as by oversampling. Each copy would else count as fresh evidence."""
 
+from typing import Any
+
 import numpy as np
 
 from roughsets._compiled import Array
+from roughsets.learning.hashing import hash_rows
 
 _FAR_MORE = 10  # times as often
 
 
-def without_copies(parts: Array, labels: Array, classes: Array, weights: Array) -> Array:
-    """Return the weights with each copy's moved to its original. `parts` are the rows' hashes.
+def originals_in(values: Any, labels: Array) -> Array:
+    """Do as `originals` for all rows of an array, whose `labels` are classes or ranks."""
+    return originals(hash_rows(values, np.arange(len(labels))).parts, labels, labels)
+
+
+def originals(parts: Array, labels: Array, classes: Array) -> Array:
+    """Return for each row the first of which it is a copy, or itself. `parts` are their hashes.
 
     Equal rows with equal labels are copies, unless one of three things shows that such a row
     arises again and again by itself:
@@ -20,7 +28,7 @@ def without_copies(parts: Array, labels: Array, classes: Array, weights: Array) 
     cells = parts.sum(axis=0)
     keys = cells + labels.astype(np.uint64)
     if np.diff(np.sort(keys)).all():
-        return weights
+        return np.arange(len(keys))
     _, firsts, pattern_of, repeats = np.unique(
         keys, return_index=True, return_inverse=True, return_counts=True
     )
@@ -40,5 +48,4 @@ def without_copies(parts: Array, labels: Array, classes: Array, weights: Array) 
     is_pattern = repeats[repeats > 1] > _FAR_MORE * np.exp(mean_logs)[classes[repeated]]
     is_copied = np.zeros(len(firsts), np.bool_)
     is_copied[repeats > 1] = ~(has_near_miss | (_FAR_MORE * expected > 1) | is_pattern)
-    originals = np.where(is_copied[pattern_of], firsts[pattern_of], np.arange(len(keys)))
-    return np.bincount(originals, weights, len(keys))
+    return np.where(is_copied[pattern_of], firsts[pattern_of], np.arange(len(keys)))

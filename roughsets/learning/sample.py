@@ -7,7 +7,8 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets._random import random_stream
-from roughsets.learning.copies import without_copies
+from roughsets.learning.copies import originals, originals_in
+from roughsets.learning.groups import likeness, numbered
 from roughsets.learning.hashing import RowHashes, hash_rows
 
 #: The work is bounded by the rows, and by the rows times the classes, of which each keeps some.
@@ -37,6 +38,8 @@ class Sample:
     n_drawn: Array
     #: Whether no row was left out to bound the work.
     is_complete: bool
+    #: Each row's group, unless each is one by itself.
+    groups: Array | None
 
     @classmethod
     def of(
@@ -47,8 +50,12 @@ class Sample:
         *,
         are_classes: bool = True,
         middles: Array | None = None,
+        groups: Array | None = None,
     ) -> Self:
-        """Take rows of `values` whose weight is over 0. `middles` is as in `hash_rows`."""
+        """Take rows of `values` whose weight is over 0. `middles` is as in `hash_rows`.
+
+        Where no `groups` say which rows belong together, copies are merged with their originals.
+        """
         weights = weights / weights.max()
         strata = labels if are_classes else np.zeros(len(labels), np.uint8)
         totals = np.bincount(strata, weights)
@@ -59,19 +66,22 @@ class Sample:
         if not is_complete:
             rows = np.sort(rows[by_turns(strata[rows])[:most]])
         n_drawn, hashes = np.bincount(strata[rows]), hash_rows(values, rows, middles)
-        weights = without_copies(hashes.parts, labels[rows], strata[rows], weights[rows])
+        weights = weights[rows]
+        if groups is None:
+            weights = _merged(weights, originals(hashes.parts, labels[rows], strata[rows]))
         kept = np.flatnonzero(weights)
         rows, weights, keys = rows[kept], weights[kept], _keys(hashes)[kept]
         by_size = _by_size(strata[rows], totals, keys)
         classes = np.argsort(by_size)[strata[rows]]
         order = np.lexsort([weights, classes if are_classes else labels[rows], keys])
         order = order[by_turns(classes[order])]
-        weights = evidence_weights(weights[order], classes[order])
+        rows, classes = rows[order], classes[order]
+        groups = None if groups is None else numbered(groups[rows])
+        alike = 0 if groups is None else likeness(groups, labels[rows], are_classes=are_classes)
+        weights = evidence_weights(weights[order], classes, groups, alike)
         present = by_size[:n_classes]
         shares = totals[present] / totals.sum()
-        return cls(
-            rows[order], classes[order], weights, present, shares, n_drawn[present], is_complete
-        )
+        return cls(rows, classes, weights, present, shares, n_drawn[present], is_complete, groups)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -84,9 +94,9 @@ class Sample:
 
     def take(self, places: Array | slice) -> Self:
         """Keep some rows."""
-        return replace(
-            self, rows=self.rows[places], classes=self.classes[places], weights=self.weights[places]
-        )
+        kept = {name: getattr(self, name)[places] for name in ("rows", "classes", "weights")}
+        groups = None if self.groups is None else numbered(self.groups[places])
+        return replace(self, **kept, groups=groups)
 
 
 def stages(n_rows: int, n_outputs: int) -> list[int]:
@@ -98,19 +108,31 @@ def stages(n_rows: int, n_outputs: int) -> list[int]:
     return [*sizes, n_rows]
 
 
-def weights_of_all(values: Array, classes: Array, weights: Array) -> Array:
-    """Return each row's worth as evidence, for work that needs no sample. A copy has none."""
-    parts = hash_rows(values, np.arange(len(values))).parts
-    return evidence_weights(
-        without_copies(parts, classes, classes, weights / weights.max()), classes
-    )
+def weights_of_all(
+    values: Any, classes: Array, weights: Array, groups: Array | None = None
+) -> Array:
+    """Return each row's worth as evidence, as a `Sample` of all rows would have it."""
+    weights = weights / weights.max()
+    if groups is None:
+        return evidence_weights(_merged(weights, originals_in(values, classes)), classes)
+    groups = numbered(groups)
+    alike = 0 if groups is None else likeness(groups, classes)
+    return evidence_weights(weights, classes, groups, alike)
 
 
-def evidence_weights(weights: Array, classes: Array) -> Array:
+def _merged(weights: Array, originals: Array) -> Array:
+    """Move each copy's weight to its original."""
+    return np.bincount(originals, weights, len(weights))
+
+
+def evidence_weights(
+    weights: Array, classes: Array, groups: Array | None = None, alike: float = 0
+) -> Array:
     """Scale each class's weights so that they add up to its effective number of rows [1]_.
 
     So a weight says how much a row matters, and never how sure we are. What a whole class weighs
-    is lost, which for a logistic model changes only the intercept [2]_.
+    is lost, which for a logistic model changes only the intercept [2]_. A group whose decisions
+    are all `alike` counts once, and more the less alike they are: that is Kish's design effect.
 
     References
     ----------
@@ -118,8 +140,11 @@ def evidence_weights(weights: Array, classes: Array) -> Array:
     .. [2] R. L. Prentice and R. Pyke, Logistic Disease Incidence Models and Case-Control Studies,
        1979.
     """
-    shares = weights / np.bincount(classes, weights).clip(np.finfo(float).tiny)[classes]
-    squares = np.bincount(classes, np.square(shares)).clip(np.finfo(float).tiny)
+    totals = np.bincount(classes, weights).clip(np.finfo(float).tiny)[classes]
+    companions = 0 if groups is None else np.bincount(groups, weights)[groups] - weights
+    shares = weights / totals
+    squares = np.bincount(classes, shares * (shares + alike * companions / totals))
+    squares = squares.clip(np.finfo(float).tiny, 1)  # a class holds at least one observation
     # Rounding makes equal weights exactly 1, whatever their scale.
     scaled: Array = (shares / squares[classes]).astype(np.float32).astype(np.float64)
     return scaled

@@ -153,7 +153,7 @@ class Measurement(Target):
         return type(self)(self.values[:count], self.weights[:count])
 
     def dispersion(self, residuals: Residuals) -> float:
-        variance = np.square(residuals.gradient).sum() / residuals.curvature.sum()
+        variance = np.square(residuals.gradient).sum() / np.square(residuals.curvature).sum()
         return max(float(variance), _FINEST)
 
     def loss(self, scores: Array) -> tuple[float, Residuals]:

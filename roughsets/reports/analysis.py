@@ -20,14 +20,15 @@ from roughsets.reports.budget import (
 )
 from roughsets.reports.listings import MOST_CLASSES
 from roughsets.reports.paradoxes import Paradoxes, find_paradoxes
-from roughsets.tables import DecisionTable
+from roughsets.tables import DecisionTable, n_observations, unlearned
 
 _MOST_COMPARED = 30  # attributes
 _FEW_CLASSES = 10
 _FEWEST_FOR_A_REVERSAL = 80  # rows
 _MOST_REDUCTS = 20_000
 _MOST_EVALUATED = 50  # continuous attributes
-FEWEST_ROWS = 31  # to learn from; a smaller table is only described
+_FEWEST_ROWS, _FEWEST_GROUPS = 31, 2  # to learn from; a smaller table is only described
+_LEAKING = 0.02  # of the mistakes of guessing, at most so many are left
 
 
 @dataclass
@@ -44,6 +45,9 @@ class Analysis:
     approximations: Any = None
     contradictions: Any = None
     predictors: Predictors | None = None
+    #: The columns that each give the decision away, and what predicts it without them.
+    leaks: tuple[str, ...] = ()
+    without_leaks: Predictors | None = None
     rules: Any = None
     ranking: Any = None
     conflicts: Any = None
@@ -71,7 +75,15 @@ def analyse(table: DecisionTable, time_limit: float | None) -> Analysis:
         sections = "predictors", "rules", "paradoxes", "cuts", "attributes", "reducts"
         result.absent = dict.fromkeys(sections, f"{why}, so there is nothing to tell apart.")
     else:
-        stages += [_predict, _rank, _reduce, _compare_cuts, _find_reversals, _enumerate]
+        stages += [
+            _predict,
+            _rank,
+            _look_for_leaks,
+            _reduce,
+            _compare_cuts,
+            _find_reversals,
+            _enumerate,
+        ]
     with progress("Analysing", "parts", len(stages)) as advance:
         for stage in stages:
             stage(result)
@@ -94,12 +106,12 @@ def _approximate(result: Analysis) -> None:
 
 def _predict(result: Analysis) -> None:
     budget = result.budget
-    if len(result.table) < FEWEST_ROWS:
+    if len(result.table) < _FEWEST_ROWS or n_observations(result.table) < _FEWEST_GROUPS:
         result.absent["predictors"] = "The table has too few rows to test what predicts new ones."
         result.rules = rules_to_show(result.table, rs.induce_rules(result.table, "concise"))
         return
     most = min(affordable_rows(result.table), len(result.table))
-    sizes = {most, max(most // 5, FEWEST_ROWS)}
+    sizes = {most, max(most // 5, _FEWEST_ROWS)}
     if len(result.table.classes) <= _FEW_CLASSES:  # then the searches sample evenly by themselves
         sizes.add(max(most, rows_for_rare_classes(result.table)))
     for size in sorted(sizes, reverse=True):
@@ -108,8 +120,8 @@ def _predict(result: Analysis) -> None:
         with suppress(rs.TimeLimitError):
             result.predictors = find_predictors(table, budget.share(0.7))
             result.rules = rules_to_show(result.table, result.predictors.rules)
-            if not result.predictors.is_complete:
-                n_tested = len(result.predictors.ours.truth)
+            if not result.predictors.rivals:
+                n_tested = len(result.predictors.held_out.truth)
                 said = (
                     f"The rules were tested on {n_tested:,} rows, with no time to try all columns."
                 )
@@ -122,6 +134,28 @@ def _predict(result: Analysis) -> None:
 def _rank(result: Analysis) -> None:
     result.ranking = rs.rank(result.symbolic)
     result.conflicts = rs.scan_conflicts(result.symbolic.select(_most_telling(result)), 1)
+
+
+def _look_for_leaks(result: Analysis) -> None:
+    if not (result.predictors and any(result.predictors.lead.by_scorer)):
+        return
+    suspects = (name for name in _most_telling(result) if name not in unlearned(result.table))
+    result.leaks = tuple(name for name in suspects if _gives_away(result.symbolic, name))
+    table = result.predictors.held_out.folds.table.recipe.source
+    others = [name for name in result.table.conditions if name not in result.leaks]
+    if result.leaks and others:
+        try:
+            result.without_leaks = find_predictors(table.select(others), result.budget.share(0.5))
+        except rs.TimeLimitError:
+            result.budget.note("predictors", "There was no time for an answer without the leak.")
+
+
+def _gives_away(table: DecisionTable, name: str) -> bool:
+    """Say whether a column's values tell the class. One that occurs once tells nothing new."""
+    blocks = table.blocks([table.position(name)])
+    commonest = blocks.commonest(table.class_blocks)
+    n_wrong = len(table) - commonest[commonest > 1].sum()
+    return bool(n_wrong <= _LEAKING * (len(table) - max(table.classes.values())))
 
 
 def _most_telling(result: Analysis) -> list[str]:
@@ -141,6 +175,9 @@ def _compare_cuts(result: Analysis) -> None:
         return
     if not budget.share(1):
         budget.note("cuts", "There was no time to compare the methods.")
+        return
+    if n_observations(table) < _FEWEST_GROUPS:
+        budget.note("cuts", "All rows are one group, so the methods cannot be compared.")
         return
     if len(table.conditions) > _MOST_EVALUATED:  # chosen without a look at the decisions
         table = table.select([*table.continuous, *table.conditions][:_MOST_EVALUATED])

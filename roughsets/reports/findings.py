@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from roughsets._display import joined, shown
 from roughsets.errors import counted
 from roughsets.evaluation import Predictors
-from roughsets.reports.analysis import FEWEST_ROWS, Analysis
+from roughsets.reports.analysis import Analysis
 
 _NAMED = 12
 
@@ -15,34 +15,50 @@ def answer(result: Analysis) -> Iterator[str]:
     decision, found = shown(result.table.decision), result.predictors
     if result.reduct is None:
         yield result.absent["predictors"]
-    elif len(result.table) < FEWEST_ROWS:
+    elif "predictors" in result.absent:
         yield f"The table has too few rows to show what predicts {decision} in new ones."
     elif found is None:
         yield f"There was no time to find what predicts {decision}. Raise the time limit."
     else:
-        yield _which(found, decision, len(result.table.conditions))
-        if found.rules or found.has_better_odds:
-            yield _how_well(found)
-            yield _how_sure(found)
+        yield from _verdict(found, decision)
+        yield from found.lead.notes
+    if result.leaks:
+        verb, pronoun = ("gives", "it") if len(result.leaks) == 1 else ("each give", "them")
+        yield (
+            f"{named(result.leaks)} {verb} {decision} away. That may be a leak: a copy of the"
+            " decision, or something that is known only after it."
+        )
+        if result.without_leaks:
+            first, *rest = _verdict(result.without_leaks, decision)
+            yield " ".join([f"Without {pronoun}: {first}", *rest])
     if (paradoxes := result.paradoxes) and any(map(paradoxes.is_sure, paradoxes.reversals)):
         reversal = paradoxes.reversals[0]
         stratum = "interval" if reversal.confounder in (result.cuts or ()) else "value"
         yield shown(
-            f"Do not judge {reversal.exposure} by itself: its effect turns round in each {stratum}"
-            f" of {reversal.confounder} (Simpson's paradox)."
+            f"Do not compare {reversal.exposure} = {reversal.leader} with {reversal.trailer} over"
+            f" all rows: the two swap places in each {stratum} of {reversal.confounder} (Simpson's"
+            " paradox)."
         )
 
 
-def _which(found: Predictors, decision: str, n_columns: int) -> str:
+def _verdict(found: Predictors, decision: str) -> Iterator[str]:
+    yield _which(found, decision)
+    if found.rules or any(found.lead.by_scorer):
+        yield _how_well(found)
+        yield _how_sure(found)
+    if any(found.lead.by_scorer) and (higher := found.accuracy_of_all):
+        yield f"More can be had: a model of all columns is right for {higher:.1%}."
+
+
+def _which(found: Predictors, decision: str) -> str:
     count, names = len(found.attributes), named(found.attributes)
-    verb = "is" if count == 1 else "are"
-    if count and (found.has_better_odds or found.is_right_more_often):
+    n_columns, verb = len(found.selection.scores), "is" if count == 1 else "are"
+    if count and any(found.lead.by_scorer):
         if count == n_columns:
             together = "The one column predicts" if count == 1 else "All columns help to predict"
             return f"{together} {decision}: {names}."
-        return (
-            f"{count:,} of the {n_columns:,} columns {verb} enough to predict {decision}: {names}."
-        )
+        does = f"{verb} enough" if found.are_enough else "helps" if count == 1 else "help"
+        return f"{count:,} of the {n_columns:,} columns {does} to predict {decision}: {names}."
     if count:
         return f"No column is shown to predict {decision}. The best {verb} {names}."
     return f"No column is shown to predict {decision}. {_guessing(found)}"
@@ -51,7 +67,7 @@ def _which(found: Predictors, decision: str, n_columns: int) -> str:
 def _guessing(found: Predictors) -> str:
     sizes = found.rules.class_sizes
     commonest = shown(str(max(sizes, key=sizes.__getitem__)))
-    return f"Always guessing “{commonest}” is right for {found.guessing.is_right.mean():.1%}."
+    return f"Always guessing “{commonest}” is right for {found.majority:.1%}."
 
 
 def _how_well(found: Predictors) -> str:
@@ -64,13 +80,14 @@ def _how_well(found: Predictors) -> str:
 
 
 def _how_sure(found: Predictors) -> str:
-    lead = found.accuracy - found.guessing.is_right.mean()
-    if found.is_right_more_often:
+    is_right_more_often, has_better_odds = found.lead.by_scorer
+    lead = found.accuracy - found.majority
+    if is_right_more_often and lead > 0:
         return "That lead over guessing is unlikely to be chance."
     verdict = "That lead over guessing could be chance."
     if lead <= 0:
         verdict = f"So the rules do {'worse' if lead < -0.005 else 'no better'} than guessing."
-    if not found.has_better_odds:
+    if not has_better_odds:
         return verdict
     return (
         f"{verdict} But their probabilities do beat guessing, by more than chance: use the rules"

@@ -27,7 +27,8 @@ def rule_grid(rules: RuleSet) -> Grid:
     figures = ["objects", "confidence", "least_confidence"]
     if rules.base:
         figures.insert(0, "weight")
-    headings = ["if", f"then {rules.decision}", *figures[:-1], "at least"]
+    then = "then add to the score of" if rules.base else "then"
+    headings = ["if", f"{then} {rules.decision}", *figures[:-1], "at least"]
     rows = ((r.premise, str(r.decision), *(getattr(r, name) for name in figures)) for r in rules)
     return Grid(headings, rows, digits=3)
 

@@ -42,6 +42,12 @@ class Report:
         return (*self.answer, *exact(self.analysis))
 
     @property
+    def beats_guessing(self) -> bool:
+        """Whether the rules' answers or their probabilities are shown to beat guessing."""
+        found = self.analysis.predictors
+        return found is not None and any(found.lead.by_scorer)
+
+    @property
     def cut_short(self) -> tuple[str, ...]:
         """What was sampled, stopped early or left out for lack of time."""
         return tuple(dict.fromkeys(chain(*self.analysis.budget.cut_short.values())))
@@ -79,8 +85,9 @@ class Report:
             stream.write(page)
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the answer, all findings, and what was cut short."""
-        return {name: list(getattr(self, name)) for name in ("answer", "findings", "cut_short")}
+        """Return the answer, all findings, what was cut short, and the verdict."""
+        sentences = {n: list(getattr(self, n)) for n in ("answer", "findings", "cut_short")}
+        return {**sentences, "beats_guessing": self.beats_guessing}
 
     def __repr__(self) -> str:
         return printable("\n".join([*self.findings, *self.cut_short]))

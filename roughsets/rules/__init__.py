@@ -10,7 +10,7 @@ from roughsets.rules.conditions import (
 )
 from roughsets.rules.explanation import Explanation
 from roughsets.rules.new_rows import NewRows, new_rows_of, share_right
-from roughsets.rules.rule import Rule, strongest
+from roughsets.rules.rule import Rule, allowance_for, strongest
 from roughsets.rules.rule_set import PAGE, RuleSet, winners
 from roughsets.rules.scores import Baseline
 
@@ -23,6 +23,7 @@ __all__ = [
     "NewRows",
     "Rule",
     "RuleSet",
+    "allowance_for",
     "condition_on",
     "described",
     "flag_codes",

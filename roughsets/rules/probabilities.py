@@ -11,7 +11,7 @@ from roughsets._compiled import Array
 from roughsets.learning import minimize
 from roughsets.rules.new_rows import new_rows_of
 from roughsets.rules.voting import PARTIAL, count_votes
-from roughsets.tables import DecisionTable, Folds
+from roughsets.tables import DecisionTable, Folds, n_observations
 
 _FOLDS = 5
 _FEWEST_ROWS = 50  # under that, the folds would tell more about chance than about the rules
@@ -85,7 +85,7 @@ def _calibrate(table: DecisionTable, induce: Callable[[DecisionTable], Any]) -> 
     """
     sizes = list(table.classes.values())
     noise = 1 / (len(table) + 1)
-    if len(table) < _FEWEST_ROWS:
+    if len(table) < _FEWEST_ROWS or n_observations(table) < _FOLDS:
         return Calibration(*_EXPECTED, noise)
     most_rows = max(min(_ENOUGH_ROWS, _MOST_CELLS // len(sizes)), 1)
     by_fold, truths = [], []

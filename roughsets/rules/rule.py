@@ -12,9 +12,14 @@ from roughsets._compiled import Array
 from roughsets._display import Section, shown
 from roughsets.associations import Association
 from roughsets.errors import RoughSetsError
-from roughsets.rules.conditions import Bound, codes_meeting, described, flag_codes
+from roughsets.rules.conditions import Bound, Interval, codes_meeting, described, flag_codes
 from roughsets.rules.new_rows import NewRows
+from roughsets.schema import Schema
 from roughsets.tables import DecisionTable, ObjectSet
+
+_ONE_IN_TWENTY = math.log(20)
+#: Thresholds that lie closer than this many quantiles give much the same rule.
+_MOST_THRESHOLDS = 16
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,6 +41,8 @@ class Rule(Association):
     weight: float | None = None
     #: What each condition of a concise rule counts for where its cell is unknown.
     shares: dict[str, float] = field(default_factory=dict, hash=False)
+    #: The nats by which chance may have flattered the counts. See `allowance_for`.
+    allowance: float = field(default=_ONE_IN_TWENTY, compare=False)
     #: The objects on which the counts were taken. A saved or a pickled rule has none.
     _rows: NewRows | None = field(default=None, compare=False)
 
@@ -65,14 +72,23 @@ class Rule(Association):
     def least_confidence(self) -> float:
         """How low the confidence may be on new objects.
 
-        It is the lower end of Wilson's interval. The conditions were picked for looking good, so
-        z² is that of 95% plus 2 for each of them, as Akaike's criterion would charge.
+        It is Chernoff's bound at 95%, for all the rules of this length that could have been found
+        in its place [1]_. It assumes that new objects come from the same source as the old ones.
+
+        References
+        ----------
+        .. [1] J. Langford, Tutorial on Practical Prediction Theory for Classification, 2005.
         """
-        covered, z_squared = self.f11 + self.f10, 3.84 + 2 * self.size
-        if not covered:
+        if not (covered := self.f11 + self.f10):
             return math.nan
-        spread = math.sqrt(z_squared * (self.f11 * self.f10 / covered + z_squared / 4))
-        return max(float(self.f11 + z_squared / 2 - spread) / (covered + z_squared), 0.0)
+        seen = self.f11 / covered
+        entropy = -sum(share * math.log(share) for share in (seen, 1 - seen) if share)
+        low, high = 0.0, seen
+        while high - low > 1e-9:
+            middle = (low + high) / 2
+            divergence = -seen * math.log(middle) - (1 - seen) * math.log1p(-middle) - entropy
+            low, high = (middle, high) if covered * divergence > self.allowance else (low, middle)
+        return low
 
     @property
     def classes(self) -> tuple[Any, ...]:
@@ -94,6 +110,32 @@ class Rule(Association):
 
     def _sections(self) -> Iterator[Section]:
         yield self.text
+
+
+def listed_text(rule: Rule) -> str:
+    """Return the text, but where "then" would mostly be false, say that the rule only adds."""
+    if rule.weight is None or rule.f11 > rule.f10:
+        return rule.text
+    outcome = described(rule.outcome, rule.decision)
+    return shown(f"if {rule.premise} then add to the score of {outcome}")
+
+
+def allowance_for(rule: Rule, schema: Schema, n_attributes: int) -> float:
+    """Return the nats of 95% confidence, and those that name the rule among all like it."""
+    nats = _ONE_IN_TWENTY + math.log(len(schema[rule.outcome].values) or 1)
+    nats += math.log(math.comb(max(n_attributes, rule.length), rule.length))
+    for name, condition in rule.conditions.items():
+        meaning = schema[name]
+        n_values = len(meaning.values) + 1  # a gap is one too
+        if meaning.kind == "continuous":
+            n_values = _MOST_THRESHOLDS
+        if isinstance(condition, Interval):
+            n_ends = (condition.low is not None) + (condition.high is not None)
+            nats += math.log(2 * math.comb(min(n_values, _MOST_THRESHOLDS), n_ends))
+        else:
+            n_named = len(condition) if isinstance(condition, frozenset) else 1
+            nats += math.log(math.comb(n_values, n_named))
+    return nats
 
 
 def no_table() -> RoughSetsError:

@@ -20,7 +20,15 @@ from roughsets.rules.explanation import Explanation, explain_scores, explain_vot
 from roughsets.rules.new_rows import NewRows, new_rows_of
 from roughsets.rules.probabilities import LazyCalibration, chances
 from roughsets.rules.reversed_rules import reversals_of
-from roughsets.rules.rule import Rule, failures, flag_right, no_table, record_of, strongest
+from roughsets.rules.rule import (
+    Rule,
+    failures,
+    flag_right,
+    listed_text,
+    no_table,
+    record_of,
+    strongest,
+)
 from roughsets.rules.scores import POINTS, Baseline, score_rows
 from roughsets.rules.spreadsheet import as_csv
 from roughsets.rules.sql import SqlVotes
@@ -42,8 +50,8 @@ class RuleSet(Rows[Rule]):
     >>> rules = rs.induce_rules(table, "modlem")
     >>> rules.sort("support")
     objects  support  confidence  at least    lift  rule
-          3   0.6000      1.0000    0.3394  1.6667  if fever > 37.7 then flu = y
-          2   0.4000      1.0000    0.2551  2.5000  if fever <= 37.7 then flu = n
+          3   0.6000      1.0000    0.0921  1.6667  if fever > 37.7 then flu = y
+          2   0.4000      1.0000    0.0280  2.5000  if fever <= 37.7 then flu = n
     >>> rules.predict({"fever": [41, 35]}).tolist()
     ['y', 'n']
     """
@@ -252,7 +260,7 @@ class RuleSet(Rows[Rule]):
 
     def _record(self, item: Rule) -> dict[str, Any]:
         flag = "  (below the base rate)" if item.below_base_rate else ""
-        return {**record_of(item), "rule": item.text + flag}
+        return {**record_of(item), "rule": listed_text(item) + flag}
 
     def grid(self, most: int | None = None) -> Grid:
         """Return `most` rules (default: all) to be shown. Rules by class keep each one's best."""

@@ -9,7 +9,7 @@ from roughsets._display import jsonable
 from roughsets.errors import RoughSetsError
 from roughsets.rules.conditions import Bound, Interval, in_order
 from roughsets.rules.probabilities import Calibration
-from roughsets.rules.rule import Rule
+from roughsets.rules.rule import Rule, allowance_for
 from roughsets.rules.scores import Baseline
 from roughsets.schema import (
     Meaning,
@@ -41,6 +41,7 @@ def to_json(
                 "decision": _written(rule.decision),
                 "counts": [rule.f11, rule.f10, rule.f01, rule.f00],
                 "objects": rule.objects,
+                "allowance": rule.allowance,
                 **({} if rule.weight is None else {"weight": rule.weight, "shares": rule.shares}),
             }
             for rule in rules
@@ -80,6 +81,9 @@ def from_json(saved: dict[str, Any]) -> tuple[list[Rule], Schema, str, dict[Any,
         if decision is None or isinstance(decision, frozenset):
             raise RoughSetsError(f"Rule {number} has no decision.")
         rule = Rule(f11, f10, f01, f00, conditions, decision, outcome, _count(each["objects"]))
+        # Before version 3 there was none, and a rule's rows were taken as independent.
+        allowance = each.get("allowance") or allowance_for(rule, schema, len(schema.conditions))
+        rule = replace(rule, allowance=_number(allowance, 0, math.inf))
         if "baseline" in saved:
             if isinstance(decision, Bound):
                 raise RoughSetsError(f"Rule {number} has a weight, but no single class.")

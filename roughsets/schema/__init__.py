@@ -1,16 +1,23 @@
 """What each column means: one set of typing rules for files, frames, arrays and engines."""
 
 from roughsets.schema.cells import MISSING_MARKS, USUAL_MARKS, Cells
-from roughsets.schema.columns import Column, Declared
+from roughsets.schema.columns import ASIDE, Column, Declared
 from roughsets.schema.decimals import shown_decimal
 from roughsets.schema.domain import PLAIN, Domain, Level, Notation, code_type, object_array
 from roughsets.schema.encoding import encode, encode_distinct
 from roughsets.schema.frames import encode_frame, encode_values
-from roughsets.schema.guesses import Extent, check_decision, measurement_or_classes
+from roughsets.schema.guesses import (
+    Extent,
+    check_decision,
+    is_named_as_group,
+    measurement_or_classes,
+)
 from roughsets.schema.matrices import Matrix, as_matrix, encode_by_type, encode_matrix
 from roughsets.schema.meaning import Meaning
 from roughsets.schema.numerals import numbers_among, parse_number, parse_numbers, respellings
+from roughsets.schema.observations import ROLES, with_role
 from roughsets.schema.options import (
+    ColumnOptions,
     Names,
     TableOptions,
     as_list,
@@ -48,13 +55,16 @@ from roughsets.schema.weights import checked_weights
 from roughsets.schema.written_times import ISO
 
 __all__ = [
+    "ASIDE",
     "ISO",
     "MISSING_MARKS",
     "PADDING",
     "PLAIN",
+    "ROLES",
     "USUAL_MARKS",
     "Cells",
     "Column",
+    "ColumnOptions",
     "Declared",
     "Domain",
     "Extent",
@@ -96,6 +106,7 @@ __all__ = [
     "free_name",
     "from_arrow",
     "ignored",
+    "is_named_as_group",
     "list_of",
     "measurement_or_classes",
     "note_on_gaps",
@@ -119,4 +130,5 @@ __all__ = [
     "stated_kinds",
     "time_at",
     "value_from_json",
+    "with_role",
 ]

@@ -12,7 +12,14 @@ from roughsets.schema.domain import Domain, code_type, object_array
 
 #: What a source or the user says a column is. "numeric" is continuous where it has over two values
 #: and else a scale, and "attribute" says only that it is no identifier.
-Declared = Literal["symbolic", "scale", "continuous", "numeric", "attribute", "identifier"] | None
+Declared = (
+    Literal[
+        "symbolic", "scale", "continuous", "numeric", "attribute", "identifier", "groups", "counts"
+    ]
+    | None
+)
+#: What is declared of the columns that are neither conditions nor the decision.
+ASIDE = "identifier", "groups", "counts"
 
 _FEW_ROWS = 1000
 

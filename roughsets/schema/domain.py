@@ -136,7 +136,7 @@ class Domain:
         if self.marks is None or len(self.marks) < 2:
             return self
         gaps = np.flatnonzero(codes == len(self.values))
-        return replace(self, marks=self.marks[np.isin(gaps, rows)])
+        return replace(self, marks=self.marks[gaps.searchsorted(rows[np.isin(rows, gaps)])])
 
     def decode(self, codes: Array) -> Array:
         """Return the values that `codes` stand for. A missing one is nan, NaT or else None."""

@@ -28,6 +28,15 @@ _NAMED_AS_IDENTIFIER = re.compile(
     rf"(?i:^(\W*|_*|number|index|key|serial|row|rownames|({_THINGS})[\W_]*(number|num|index|key|id))$"
     r"|(^|[\W_])(id|no|nr)\W*$|^id[\W_]|^unnamed)|[a-z](Id|ID|No)$|[编編序]号$"
 )
+_PEOPLE = (
+    "animal|child|client|customer|employee|family|household|individual|member|participant|patient"
+    "|person|respondent|speaker|student|subj|subject|user"
+)
+_NAMED_AS_GROUP = re.compile(
+    rf"(?i:^({_PEOPLE})[\W_]*(code|id|key|name|no|nr|num|number)?$"
+    rf"|^({_THINGS})[\W_]*(number|num|key|id)$|(^|[\W_])(id|nr)\W*$|^id[\W_]|[\W_]no\W*$)"
+    r"|[a-z](Id|ID|No)$|[编編]号$"
+)
 
 
 class Extent(NamedTuple):
@@ -78,6 +87,13 @@ class Extent(NamedTuple):
             return bool(_NAMED_AS_IDENTIFIER.search(name))
         return not self.quantity
 
+    def identifies_groups(self, name: str, n_rows: int) -> bool:
+        """Say whether, by their name, the values label many things that have a few rows each."""
+        are_many = self.n_values > _WIDEST_SCALE and self.n_values**2 >= n_rows
+        repeat = 10 * self.n_values < 9 * n_rows  # or else they label the rows
+        are_labels = bool(self.ends or not self.quantity)
+        return are_many and repeat and are_labels and is_named_as_group(name)
+
     def numbers_rows(self, n_known: int, n_rows: int, n_left_out: int) -> bool:
         """Say whether the `n_known` cells are the rows' own numbers, from 0 or 1, in any order."""
         if not (self.ends and self.n_values == n_known and self.identifies("row", n_rows)):
@@ -85,6 +101,11 @@ class Extent(NamedTuple):
         low, high = self.ends
         first = 1 if low > 0 else 0
         return bool(low >= 0 and high < first + n_rows + n_left_out)
+
+
+def is_named_as_group(name: str) -> bool:
+    """Say whether a name is such as patient, customer_id or OrderNo."""
+    return bool(_NAMED_AS_GROUP.search(name))
 
 
 def looks_measured(domain: Domain) -> bool:

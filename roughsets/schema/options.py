@@ -11,8 +11,8 @@ from roughsets.schema.columns import Declared
 Names = str | Iterable[str]
 
 
-class TableOptions(TypedDict, total=False):
-    """The keyword arguments of every way to make a table. `InformationSystem` explains them."""
+class ColumnOptions(TypedDict, total=False):
+    """What may be said of a frame's cells. `InformationSystem` explains it."""
 
     symbolic: Names | None
     continuous: Names | None
@@ -22,6 +22,13 @@ class TableOptions(TypedDict, total=False):
     date_format: str | None
     order: Mapping[str, Sequence[Any]] | None
     objects: Iterable[Any] | None
+    groups: str | None
+
+
+class TableOptions(ColumnOptions, total=False):
+    """The keyword arguments of every way to make a table."""
+
+    counts: str | None
 
 
 def as_list(items: Any) -> list[Any]:
@@ -45,6 +52,9 @@ def checked(options: TableOptions) -> TableOptions:
         elif name == "date_format":
             if not (isinstance(value, str) and "%" in value):
                 raise RoughSetsError(f"date_format= is one such as '%d/%m/%Y', not {value!r}.")
+        elif name in ("groups", "counts"):
+            if not isinstance(value, str | int):
+                raise RoughSetsError(f"{name}= takes the name of one column, not {value!r:.60}.")
         elif name == "missing" and isinstance(value, Mapping):
             value = {key if key is None else str(key): as_list(each) for key, each in value.items()}
         elif name != "order" and not (name == "symbolic" and isinstance(value, str)):

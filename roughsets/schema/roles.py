@@ -13,6 +13,7 @@ from roughsets.schema.columns import Column, Declared
 from roughsets.schema.domain import Domain, object_array
 from roughsets.schema.guesses import Extent, check_decision
 from roughsets.schema.matrices import Matrix
+from roughsets.schema.observations import ROLES, counts_in, role_columns
 from roughsets.schema.options import TableOptions, find_column, ignored, stated_kinds
 from roughsets.schema.source import Places, Source
 from roughsets.schema.typist import Typist
@@ -30,8 +31,13 @@ class Roles(NamedTuple):
     places: Places | None
     conditions: Matrix
     decision: Column | None
-    identifiers: tuple[Column, ...]
+    #: The identifiers, and then the columns of groups and counts.
+    set_aside: tuple[Column, ...]
     notes: tuple[str, ...]
+    #: The conditions that look like identifiers of groups, from the one with the fewest values.
+    repeating: tuple[Column, ...]
+    #: How many objects each row stands for, unless that is one.
+    counts: Array | None
 
 
 def assign_roles(
@@ -49,25 +55,40 @@ def assign_roles(
     left_out = ignored(options)
     kept = [column for column in source.columns if column.name not in left_out]
     source = _with_labels(replace(source, columns=kept, options=options))
+    by_role = role_columns(source, decision)
+    with_roles = [column.name for column in by_role.values()]
+    kept = [_without_role(column) for column in kept if column.name not in with_roles]
+    if not kept:
+        raise RoughSetsError("The table has no columns left beside its groups and counts.")
     n_given = len(kept[0].codes)
     places = source.places if source.from_file else None
     notes = list(source.notes)
+    counts = counts_in(by_role["counts"], source) if "counts" in by_role else None
+    source = replace(source, columns=kept)
     rows = target = None
+    if counts is not None and not counts.all():
+        rows = np.flatnonzero(counts)
+        source = source.take(rows)
 
     named = source.decision if decision is None else str(decision)
+    if decision is None and named in with_roles:
+        named = None
     on_decision = []
     if has_decision:
         target = find_decision({each.name: each.declared for each in kept}, named, options)
         if named is None and source.from_file:
             on_decision.append(note_on_last_column(target))
-        (given,) = (each for each in kept if each.name == target)
+        (given,) = (each for each in source.columns if each.name == target)
         tried = Typist(source).typed(given, stated.get(target), is_decision=True)
         if tried.domain.has_missing:
-            rows = np.flatnonzero(tried.codes < len(tried.domain.values))
+            decided = np.flatnonzero(tried.codes < len(tried.domain.values))
             on_decision.append(
-                note_on_undecided(target, len(rows), n_given, is_named=named is not None)
+                note_on_undecided(target, len(decided), len(given.codes), is_named=bool(named))
             )
-            source = source.take(rows)
+            source, rows = source.take(decided), decided if rows is None else rows[decided]
+    if rows is not None:
+        by_role = {role: column.take(rows) for role, column in by_role.items()}
+        counts = None if counts is None else counts[rows]
 
     typist = Typist(source)
     columns = {
@@ -80,17 +101,19 @@ def assign_roles(
     notes += [*first_notes(typist.notes), *on_decision]
     classes = None if target is None else columns.pop(target)
     if classes:
-        check_decision(classes, np.bincount(classes.codes), is_named=named is not None)
+        check_decision(classes, np.bincount(classes.codes, counts), is_named=named is not None)
 
     n_rows = n_given if rows is None else len(rows)
     found = [
         each.name
         for each in columns.values()
         if _is_identifier(each, identifiers, each.name == first_name, n_given - n_rows)
+        # In a table of counts, text that differs in every row may be what is counted.
+        and (counts is None or each.declared or each.domain.quantity)
     ]
     if found and len(found) == len(columns) and columns[found[-1]].declared != "identifier":
         found.pop()  # never the only condition
-    set_aside = tuple(map(columns.pop, found))
+    set_aside = [columns.pop(name)._replace(declared="identifier") for name in found]
     labels = source.labels
     if set_aside:
         notes.append(note_on_identifiers(found))
@@ -102,6 +125,8 @@ def assign_roles(
     for name in list(columns):  # each is freed as its successor is made
         _, codes, domain, declared = columns.pop(name)
         conditions.append(Column(name, codes, with_level(domain, declared), declared))
+    may_guess = identifiers != "none" and not by_role and len(conditions) > 1
+    repeating = [c for c in conditions if may_guess and c.name not in stated and _is_repeating(c)]
     if source.from_file:
         notes += _notes_on_types([c for c in conditions if c.declared in _GUESSED])
     if gaps := {c.name: len(c.missing_marks()) for c in conditions if c.domain.has_missing}:
@@ -112,9 +137,22 @@ def assign_roles(
         places=places,
         conditions=Matrix.of(conditions, n_rows),
         decision=classes,
-        identifiers=set_aside,
+        set_aside=(*set_aside, *by_role.values()),
         notes=tuple(notes),
+        repeating=tuple(sorted(repeating, key=lambda column: len(column.domain.values))),
+        counts=counts,
     )
+
+
+def _without_role(column: Column) -> Column:
+    """Make an identifier of a column whose saved role the options have given to another."""
+    return column._replace(declared="identifier") if column.declared in ROLES else column
+
+
+def _is_repeating(column: Column) -> bool:
+    if column.domain.values.dtype.kind == "f" or len(column.domain.values) ** 2 < len(column.codes):
+        return False  # as for most columns of a wide table
+    return Extent.of(column.domain).identifies_groups(column.name, len(column.codes))
 
 
 def _with_labels(source: Source) -> Source:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from roughsets.errors import RoughSetsError, counted, listed
 from roughsets.schema.cells import Cells
-from roughsets.schema.columns import Column
+from roughsets.schema.columns import ASIDE, Column
 from roughsets.schema.decimals import DecimalMarks
 from roughsets.schema.frames import encode_values
 from roughsets.schema.matrices import Matrix, as_matrix, encode_matrix
@@ -51,9 +51,9 @@ class Schema(Mapping[str, Meaning]):
         shared = {each: Meaning.of(each, with_values=with_values) for each in set(domains)}
         meanings = dict(zip(names, map(shared.__getitem__, domains), strict=True))
         for name, _, domain, declared in others:
-            meaning = Meaning.of(domain, with_values=with_values and declared != "identifier")
-            if declared == "identifier":
-                meaning = meaning._replace(kind=declared)
+            meaning = Meaning.of(domain, with_values=with_values and declared not in ASIDE)
+            if declared in ASIDE:
+                meaning = meaning._replace(kind="identifier")
             meanings[name] = meaning
         return cls(meanings, names)
 

@@ -25,9 +25,9 @@ _MOST_LOST = 0.05  # of the classes' evidence
 def as_measurement(bins: Bins, sample: Sample, labels: Array) -> AttributeTerms:
     """Predict the ranks of the rows' `labels`."""
     weights = sample.weights * sample.class_factors[sample.classes]
-    return _with_few_symbols(
-        bins, Measurement(labels, weights * weights.sum() / (weights @ weights))
-    )
+    # Restoring the classes' shares makes the weights more uneven, which costs evidence.
+    loss = (sample.weights @ sample.weights) / (weights @ weights)
+    return _with_few_symbols(bins, Measurement(labels, weights * loss), sample.groups)
 
 
 def as_classes(bins: Bins, sample: Sample) -> AttributeTerms:
@@ -39,10 +39,12 @@ def as_classes(bins: Bins, sample: Sample) -> AttributeTerms:
         : int((MOST_SCORES / ROWS_A_CLASS) ** 0.5)
     ]
     if len(kept) < 2:
-        return _with_few_symbols(bins, Measurement(np.zeros(len(sample)), sample.weights))
+        return _with_few_symbols(bins, Measurement(np.zeros(len(sample)), sample.weights), None)
     rows = np.flatnonzero(np.isin(sample.classes, kept))
     target = Classes.of(kept.searchsorted(sample.classes[rows]), sample.weights[rows])
-    return _with_few_symbols(bins.take(rows) if len(rows) < len(sample) else bins, target)
+    if len(rows) < len(sample):
+        bins, sample = bins.take(rows), sample.take(rows)
+    return _with_few_symbols(bins, target, sample.groups)
 
 
 def as_count(
@@ -78,37 +80,41 @@ def _evidence_alone(terms: AttributeTerms) -> Array:
     return terms.screen(np.arange(len(terms.bins)), residuals).evidence.clip(min=0)
 
 
-def _with_few_symbols(bins: Bins, target: Target) -> AttributeTerms:
+def _with_few_symbols(bins: Bins, target: Target, groups: Array | None) -> AttributeTerms:
     """Put in place of many symbols what the earlier rows say of each.
 
-    A row's own decision has no part in its bin, so an attribute with many values gains nothing by
-    chance [1]_.
+    The decisions of a row and its group have no part in its bin, so an attribute with many values
+    gains nothing by chance [1]_.
 
     References
     ----------
     .. [1] L. Prokhorenkova and others, CatBoost: Unbiased Boosting with Categorical Features, 2018.
     """
     if not isinstance(bins, DenseBins) or bins.width <= 2 * bins.gap:
-        return AttributeTerms(bins, target)
+        return AttributeTerms(bins, target, groups)
     gradient, curvature = AdditiveModel(target, {}).residuals
     residuals = gradient / np.sqrt(curvature.mean(axis=1, keepdims=True))
     residuals = np.vstack([-residuals, residuals]) if target.n_outputs == 1 else residuals
     codes = bins.codes.copy()
     for j in np.flatnonzero(codes.max(axis=1) >= 2 * bins.gap):
-        codes[j] = _guess_from_earlier_rows(codes[j], residuals, bins.gap // 2)
+        codes[j] = _guess_from_earlier_rows(codes[j], residuals, groups, bins.gap // 2)
     width = max(int(codes.max()), bins.gap) + 1
     return AttributeTerms(
-        DenseBins(codes.astype(np.uint8), bins.edges, bins.is_ordered, width), target
+        DenseBins(codes.astype(np.uint8), bins.edges, bins.is_ordered, width), target, groups
     )
 
 
-def _guess_from_earlier_rows(symbols: Array, residuals: Array, n_bins: int) -> Array:
+def _guess_from_earlier_rows(
+    symbols: Array, residuals: Array, groups: Array | None, n_bins: int
+) -> Array:
     """Bin each row by the output that its symbol has favoured so far, and by how much."""
-    shuffled = random_stream().permutation(len(symbols))  # in a sample, small classes come early
-    order = shuffled[np.argsort(symbols[shuffled], kind="stable")]
-    starts = symbols[order].searchsorted(symbols[order])
+    lots = np.argsort(random_stream().permutation(len(symbols)))  # small classes come early else
+    keys = symbols.astype(np.int64) * len(symbols) + (lots if groups is None else lots[groups])
+    order = np.argsort(keys, kind="stable")
+    symbol_starts, group_starts = (k[order].searchsorted(k[order]) for k in (symbols, keys))
     before = residuals[:, order].cumsum(axis=1) - residuals[:, order]
-    excess = (before - before[:, starts]) / (np.arange(len(order)) - starts + 2)
+    excess = before[:, group_starts] - before[:, symbol_starts]
+    excess /= group_starts - symbol_starts + 2
     leads, n_grades = excess.max(axis=0).round(9), max(n_bins // len(residuals), 1)
     edges = np.quantile(leads[leads > 0], np.arange(1, n_grades) / n_grades) if leads.any() else []
     codes = 1 + excess.argmax(axis=0) * n_grades + np.searchsorted(edges, leads)

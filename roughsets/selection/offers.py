@@ -70,7 +70,9 @@ def _weigh(model: AdditiveModel, designs: Array) -> tuple[Array, Array]:
     # By chance, a fit is a sum of squared normals, each weighted by an eigenvalue of `shrunk`. In a
     # model that is nearly always right, the residuals vary less than their curvature says.
     residuals, curvature = model.standardized
+    weights = model.target.weights  # whose squares add up to less where rows come in groups
     variances = np.square(residuals).sum(axis=1) / curvature.sum(axis=1)
+    variances *= weights.sum() / (weights @ weights)
     shrunk = np.einsum("k,kaij->kaij", variances, covariance @ hessian)
     mean = np.einsum("kaii->a", shrunk)
     deviation = np.sqrt(2 * np.square(shrunk).sum(axis=(0, 2, 3)))

@@ -35,6 +35,7 @@ class Relevance:
     References
     ----------
     .. [1] Y. Benjamini and Y. Hochberg, Controlling the False Discovery Rate, 1995.
+    .. [2] P. Kline and A. Santos, A Score Based Approach to Wild Bootstrap Inference, 2012.
     """
 
     def __init__(
@@ -67,9 +68,18 @@ class Relevance:
             for _ in range(self._rounds):
                 if not np.any(as_high <= 2 * (ranks - 1)):
                     break
-                shuffled = self._residuals.take(rng.permutation(self._terms.bins.n_rows))
+                shuffled = self._shuffled(rng)
                 by_chance = self._terms.screen(self._tried, shuffled).evidence
                 falling = np.sort(-by_chance[by_chance > 0])
                 as_high += np.minimum(np.searchsorted(falling, 1e-9 - doubtful, "right"), ranks)
                 advance(1)
         return float(doubtful[as_high <= 2 * (ranks - 1)].min(initial=self._sure))
+
+    def _shuffled(self, rng: np.random.Generator) -> Residuals:
+        """Shuffle the rows. Groups differ in size, so their signs are drawn instead [2]_."""
+        if (groups := self._terms.groups) is None:
+            return self._residuals.take(rng.permutation(self._terms.bins.n_rows))
+        gradient, curvature = self._residuals
+        gradient = gradient * rng.choice(np.array([-1, 1], np.float32), groups.max() + 1)[groups]
+        gradient -= curvature * (gradient.sum(axis=1) / curvature.sum(axis=1))[:, None]
+        return Residuals(gradient, curvature)

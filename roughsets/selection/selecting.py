@@ -10,7 +10,7 @@ import numpy as np
 from roughsets._compiled import Array, one_blas_thread
 from roughsets.discretization import Cuts
 from roughsets.errors import RoughSetsError, check_count, counted
-from roughsets.learning import Bins, DenseBins, Sample, bin_columns
+from roughsets.learning import Bins, DenseBins, Sample, bin_columns, neighbours_in
 from roughsets.reducts import constrained, names_of
 from roughsets.schema import Column, Domain, Matrix, Names, checked_weights, measurement_or_classes
 from roughsets.selection.decisions import as_classes, as_count, as_measurement
@@ -26,8 +26,11 @@ from roughsets.tables import (
     Step,
     Table,
     Universe,
+    are_observations_stated,
     decision_table,
     notes_on_evidence,
+    observations_to_learn_from,
+    unlearned,
 )
 
 HowMany = int | Literal["relevant"] | None
@@ -61,8 +64,8 @@ def select_attributes(
     Parameters
     ----------
     k
-        None: enough to predict, and no noise. A number: so many. "relevant": all that matter,
-        copies too.
+        None: those that are shown to add something. A number: so many. "relevant": all that
+        matter, copies too.
     decision
         For an `InformationSystem`, the column to predict. It may be a measurement.
     sample_weight
@@ -115,11 +118,17 @@ def select_from_table(
     }
     source = _before_any_look(table)
     conditions = source.parts.conditions
-    sample = _sample_of(source.codes.T, decision, sample_weight, conditions.middle_codes())
+    groups, notes = observations_to_learn_from(table, decision.codes)
+    sample = _sample_of(source.codes.T, decision, sample_weight, groups, conditions.middle_codes())
     gaps = np.array([len(domain.values) for domain in conditions.domains], np.float64)
     symbols = np.array([0 if _is_ordered(each) else each.arity for each in conditions.domains])
     bins = bin_columns(source.codes.T, sample.rows, _N_BINS, gaps, symbols)
-    trial = question.put_to(bins, sample, decision, table, **limits)
+    identifiers = [name for name in unlearned(table) if name not in limits["required"]]
+    barred = [*limits["forbidden"], *identifiers]
+    trial = question.put_to(bins, sample, decision, table, limits["required"], barred)
+    trial.reason = " ".join([trial.reason, *notes])
+    if not are_observations_stated(table):
+        _check_along_rows(trial, source.codes.T, sample, decision, question)
 
     weights = RowWeights.of(table, sample_weight)
     step = Step(select_attributes, question._asdict() | limits, "the selection", weights)
@@ -146,15 +155,18 @@ def select_from_array(
     sample_weight: Any,
     required: Names,
     forbidden: Names,
+    groups: Array | None = None,
 ) -> Selection:
     """Do as `select_attributes` for numbers, dense or sparse, without making a table of them first.
 
     Its sort of each column would take longer than the whole selection.
     """
-    sample = _sample_of(values, decision, sample_weight)
+    sample = _sample_of(values, decision, sample_weight, groups)
     bins = bin_columns(values, sample.rows, _N_BINS)
     named = _table_of(names, np.empty((len(names), 0), np.uint8), bins, None, sample.rows[:0])
     trial = question.put_to(bins, sample, decision, named, required, forbidden)
+    if groups is None:
+        _check_along_rows(trial, values, sample, decision, question)
     kept = named.names(trial.kept)
     if isinstance(bins, DenseBins):
         table = _table_of(names, bins.codes, bins, decision, sample.rows)
@@ -223,15 +235,33 @@ class Question(NamedTuple):
         return trial
 
 
+def _check_along_rows(
+    trial: Trial, values: Any, sample: Sample, decision: Column, question: Question
+) -> None:
+    """Take the findings back if the likeness of successive rows could explain them."""
+    rows, are_classes = np.sort(sample.rows), not decision.domain.continuous
+    found = [j for j in trial.kept if j not in trial.required]
+    if neighbours_in(
+        values, rows, decision.codes[rows], found, are_classes=are_classes
+    ).may_mislead:
+        trial.withdraw(question.k)
+
+
 def _sample_of(
-    values: Any, decision: Column, sample_weight: Any, middles: Array | None = None
+    values: Any,
+    decision: Column,
+    sample_weight: Any,
+    groups: Array | None,
+    middles: Array | None = None,
 ) -> Sample:
     has_decision = decision.codes < len(decision.domain.values)
     weights = checked_weights(sample_weight, len(has_decision)) * has_decision
     if not weights.any():
         raise RoughSetsError("No row has both a decision and a sample weight above zero.")
     are_classes = not decision.domain.continuous
-    return Sample.of(values, decision.codes, weights, are_classes=are_classes, middles=middles)
+    return Sample.of(
+        values, decision.codes, weights, are_classes=are_classes, middles=middles, groups=groups
+    )
 
 
 def _is_ordered(domain: Domain) -> bool:

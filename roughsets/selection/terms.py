@@ -50,13 +50,13 @@ class Screened(NamedTuple):
 
 
 class AttributeTerms:
-    """The attributes' `bins` on some rows, and the `target` there."""
+    """The attributes' `bins` on some rows, the `target` there, and any `groups` of them."""
 
-    def __init__(self, bins: Bins, target: Target) -> None:
-        self.bins, self.target = bins, target
+    def __init__(self, bins: Bins, target: Target, groups: Array | None = None) -> None:
+        self.bins, self.target, self.groups = bins, target, groups
 
     def first(self, count: int) -> "AttributeTerms":
-        """Keep the first rows."""
+        """Keep the first rows. Only all rows are ever shuffled, so these need no groups."""
         if count >= self.bins.n_rows:
             return self
         return AttributeTerms(self.bins.take(np.arange(count)), self.target.first(count))

@@ -63,6 +63,17 @@ class Trial:
                 f" themselves, at most about 1 in {(self.rounds + 1) // 2} is false."
             )
 
+    def withdraw(self, k: int | str | None) -> None:
+        """Hold no attribute for relevant, since the order of the rows could explain them all."""
+        self.is_relevant = np.zeros(len(self.bins), np.bool_)
+        if not isinstance(k, int):
+            self.kept, self.added, self._joined = list(self.required), {}, []
+            self.reason = "Stopped because no attribute is shown to matter."
+        self.reason += (
+            " Successive rows resemble each other, and that could explain all of the evidence."
+            " If the order of the rows means nothing, shuffle them."
+        )
+
     def _fill(self, k: int) -> None:
         """Make up the number with attributes that hold one value, if there are no others."""
         spare = np.flatnonzero(self._may_join)
@@ -149,7 +160,8 @@ class Trial:
         batches = (
             offered[start : start + FINALISTS] for start in range(0, len(offered), FINALISTS)
         )
-        return np.concatenate([offers_of(self.terms, model, each).is_worthy for each in batches])
+        offers = (offers_of(self.terms, model, each) for each in batches)
+        return np.concatenate([o.is_worthy | (o.evidence > 0) & ~o.is_near_copy for o in offers])
 
     def likest_kept(self, attributes: Array) -> Array:
         """Return, for each attribute, the kept one of whose bins it tells the largest share."""

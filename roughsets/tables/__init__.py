@@ -5,6 +5,18 @@ from roughsets.tables.contradictions import ContradictingObjects, Contradiction,
 from roughsets.tables.folds import Folds
 from roughsets.tables.naming import NamedColumns
 from roughsets.tables.objects import ObjectSet, Universe
+from roughsets.tables.observations import (
+    are_observations_stated,
+    group_numbers,
+    n_observations,
+    neighbours_of,
+    objects_an_observation,
+    observations_of,
+    observations_to_learn_from,
+    unlearned,
+    without_copies,
+    without_unlearned,
+)
 from roughsets.tables.partition import Approximation, Partition
 from roughsets.tables.parts import Parts
 from roughsets.tables.protocol import EngineTable, Table, any_table
@@ -43,12 +55,22 @@ __all__ = [
     "Table",
     "Universe",
     "any_table",
+    "are_observations_stated",
     "attribute_grid",
     "decision_table",
     "describe_attribute",
+    "group_numbers",
+    "n_observations",
+    "neighbours_of",
     "notes_on_evidence",
+    "objects_an_observation",
+    "observations_of",
+    "observations_to_learn_from",
     "share_decisions",
+    "unlearned",
     "with_copies",
     "with_weights",
+    "without_copies",
+    "without_unlearned",
     "without_unused_values",
 ]

@@ -29,7 +29,7 @@ class NamedColumns(ABC):
     @property
     @abstractmethod
     def set_aside(self) -> tuple[str, ...]:
-        """The identifier columns."""
+        """The identifier columns, and those of the groups and the counts."""
 
     @cached_property
     def _position_of(self) -> dict[str, int]:
@@ -44,8 +44,9 @@ class NamedColumns(ABC):
             raise RoughSetsError(f"{name!r} is the decision, so it cannot be a condition too.")
         if name in self.set_aside:
             raise RoughSetsError(
-                f"{name!r} was set aside as an identifier. To use it, make the table with"
-                f" symbolic=[{name!r}] (--symbolic on the command line)."
+                f"{name!r} was set aside as an identifier, or gives the groups or counts. To use an"
+                f" identifier, make the table with symbolic=[{name!r}] (--symbolic on the command"
+                " line)."
             )
         raise unknown("attribute", name, self.conditions)
 

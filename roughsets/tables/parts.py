@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from roughsets._compiled import Array
 from roughsets.schema import Column, Matrix, Roles
 from roughsets.tables.objects import Universe
@@ -18,13 +20,19 @@ class Parts(NamedTuple):
     notes: tuple[str, ...] = ()
     #: None for a table that no step has derived.
     recipe: Recipe | None = None
+    #: The conditions that look like identifiers of groups, as they were before any step.
+    repeating: tuple[Column, ...] = ()
 
     @classmethod
     def of(cls, roles: Roles) -> "Parts":
         """Make the parts of a new table."""
         universe = Universe(roles.conditions.codes.shape[1], roles.rows, roles.labels, roles.places)
-        identifiers = tuple(each._replace(declared="identifier") for each in roles.identifiers)
-        return cls(universe, roles.conditions, roles.decision, identifiers, roles.notes)
+        columns = roles.conditions, roles.decision, roles.set_aside
+        parts = cls(universe, *columns, roles.notes, repeating=roles.repeating)
+        if roles.counts is None:
+            return parts
+        spelled_out = parts.take(np.repeat(np.arange(universe.size), roles.counts))
+        return spelled_out._replace(notes=roles.notes)
 
     def take(self, positions: Array) -> "Parts":
         """Keep the objects at the rising `positions`. Codes keep their meaning, used or not."""
@@ -39,4 +47,5 @@ class Parts(NamedTuple):
             decision=None if self.decision is None else self.decision.sample(positions),
             set_aside=tuple(each.sample(positions) for each in self.set_aside),
             recipe=None if self.recipe is None else self.recipe.take(positions),
+            repeating=tuple(each.sample(positions) for each in self.repeating),
         )

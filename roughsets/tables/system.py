@@ -60,6 +60,12 @@ class InformationSystem(NamedColumns, Shown):
         For each ordered symbolic column, its values from lowest to highest.
     objects
         A label for each row. By default: the identifier column, the index, or the row number.
+    groups
+        The column that says which rows belong together, such as a patient's visits. Folds and
+        shuffles keep them together, and they count as one observation. It is no attribute.
+    counts
+        The column that says how many objects each row stands for. The table then holds that many,
+        up to 50 million in all, and each is an observation of its own.
 
     Examples
     --------

@@ -62,12 +62,13 @@ def with_copies(table: T, sample_weight: Any) -> T:
 
 
 def notes_on_evidence(sample: Sample) -> list[str]:
-    """Say so if copies or unequal weights have taken most of the evidence of a class's rows."""
+    """Say so if copies, groups or unequal weights have taken most of a class's evidence."""
     effective = np.bincount(sample.classes, sample.weights)
     worst = np.argmin(effective / sample.n_drawn)
     if 2 * effective[worst] > sample.n_drawn[worst]:
         return []
+    cause = "copies" if sample.groups is None else "groups"
     return [
-        f"Because of copies or unequal weights, {sample.n_drawn[worst]:,} of the rows count as"
+        f"Because of {cause} or unequal weights, {sample.n_drawn[worst]:,} of the rows count as"
         f" only {effective[worst]:,.0f} independent ones."
     ]

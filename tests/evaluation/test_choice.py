@@ -85,19 +85,23 @@ def test_a_rare_class_does_not_fool_the_default():
 
 
 @pytest.mark.parametrize("load", [load_iris, load_wine, load_breast_cancer])
-def test_the_recommendation_is_the_simplest_within_two_standard_errors(load):
+def test_the_recommendation_is_the_simplest_that_nadeau_and_bengios_test_allows(load):
     methods = ["width", "frequency", "mdlp", "caim", "1r", "optimal"]
     table = rs.DecisionTable.from_arrays(*load(return_X_y=True))
-    result = rs.evaluate_discretizations(table, methods, folds=5)
+    blind = {"none": {name: [] for name in table.conditions}}
+    contenders = dict(zip(methods, methods, strict=True)) | blind
+    result = rs.evaluate_discretizations(table, contenders, scoring="f1_macro")
     best = result[result.best]
     assert best.score == pytest.approx(max(row.score for row in result))
 
-    def is_close(row):
-        gaps = [a - b for a, b in zip(best.scores, row.scores, strict=True)]
-        return statistics.mean(gaps) <= 2 * statistics.stdev(gaps) / 5**0.5 + 1e-12
+    def is_worse(row):
+        gaps = np.subtract(best.scores, row.scores)
+        error = statistics.stdev(gaps) * (1 / 10 + 1 / 9) ** 0.5
+        return gaps.mean() > stats.t.isf(0.025 / 6, 9) * error
 
-    assert is_close(result[result.recommended])
-    assert result[result.recommended].cuts == min(row.cuts for row in result if is_close(row))
+    assert "none" in result.worse
+    assert list(result.worse) == [row.method for row in result if is_worse(row)]
+    assert result[result.recommended].cuts == min(row.cuts for row in result if not is_worse(row))
 
 
 @pytest.fixture(scope="module")

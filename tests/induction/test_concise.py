@@ -10,6 +10,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn.metrics import log_loss, recall_score
 
 import roughsets as rs
@@ -196,11 +197,16 @@ def test_a_handful_of_rows_gives_no_certainty(method):
     assert rs.induce_rules(table, method).predict_proba(table).max() < 0.9
 
 
-def test_the_least_confidence_is_the_end_of_wilsons_interval():
-    rule = rs.Rule(45, 5, 10, 40, {"a": 1, "b": frozenset("xy")}, "yes", "d")
-    low = rule.least_confidence
-    assert low < 0.9
-    assert (0.9 - low) ** 2 / (low * (1 - low) / 50) == pytest.approx(3.84 + 2 * 3)
+def test_the_least_confidence_is_chernoffs_bound_for_all_rules_like_it():
+    rng = np.random.default_rng(0)
+    X = rng.integers(0, 2, (400, 10))
+    table = rs.DecisionTable.from_arrays(X, X[:, 0] & X[:, 1] ^ (rng.random(400) < 0.1))
+    rule = rs.induce_rules(table, "concise").sort("length")[0]
+    low, covered = rule.least_confidence, rule.f11 + rule.f10
+    n_rules = 2 * 45 * 3**2  # classes, pairs of attributes, and values or a gap
+    divergence = stats.entropy([rule.f11, rule.f10], [low, 1 - low])
+    assert low < rule.confidence
+    assert np.exp(-covered * divergence) * n_rules == pytest.approx(0.05)
 
 
 def test_weights_shift_the_rules():

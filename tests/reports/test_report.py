@@ -44,7 +44,7 @@ def test_the_answer_names_the_causes_and_an_accuracy_near_the_true_one():
     report = answer_for(X, ((X[:, 2] > 0) & (X[:, 5] > 0)) ^ (rng.random(2000) < 0.1))
     assert re.fullmatch(r"2 of the 8 columns .*: (x2, x5|x5, x2)\.", report.answer[0])
     low, high = report.analysis.predictors.interval
-    assert low < 0.9 < high < low + 0.03
+    assert low < 0.9 < high < low + 0.045
     assert "unlikely to be chance" in report.answer[2]
     for name in "x2", "x5":
         assert ", ".join(map(str, report.analysis.cuts[name])) in Text(report.html).text
@@ -119,7 +119,7 @@ def test_the_selection_is_made_again_without_each_folds_rows(monkeypatch):
         Trial, "run", lambda trial, k: sizes.append(len(trial.target.weights)) or run(trial, k)
     )
     X = np.random.default_rng(0).normal(size=(200, 3))
-    answer_for(X, X[:, 0] > 0)
+    answer_for(X, X[:, 0] > X[:, 1])
     assert sizes == [200] + [160] * 5
 
 

@@ -87,7 +87,7 @@ def test_discoveries_are_those_of_the_plain_procedure():
 def test_a_row_is_binned_by_the_earlier_rows_of_its_symbol_alone():
     rng = np.random.default_rng(0)
     symbols, residuals = rng.integers(0, 100, 400), rng.normal(size=(3, 400))
-    guesses = decisions._guess_from_earlier_rows(symbols, residuals, n_bins=3)
+    guesses = decisions._guess_from_earlier_rows(symbols, residuals, None, n_bins=3)
     order = random_stream().permutation(400)
     for place, row in enumerate(order):
         earlier = order[:place][symbols[order[:place]] == symbols[row]]

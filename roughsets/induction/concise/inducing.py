@@ -19,7 +19,7 @@ from roughsets.induction.covering import Limits
 from roughsets.learning import Sample
 from roughsets.rules import Baseline, Rule, RuleSet, condition_on
 from roughsets.schema import Matrix
-from roughsets.tables import DecisionTable, notes_on_evidence
+from roughsets.tables import DecisionTable, notes_on_evidence, observations_to_learn_from
 
 #: By chance, a condition that was searched for gains about so many times its price.
 _LUCK = 1.4
@@ -39,7 +39,10 @@ def concise_rules(
     if len(positions) < len(table.conditions):
         conditions = Matrix.of([conditions.column(j) for j in positions], len(table))
     labels = table.class_blocks.keys
-    sample = Sample.of(conditions.codes.T, labels, weights, middles=conditions.middle_codes())
+    uses_all = len(positions) == len(table.conditions)
+    groups, on_groups = observations_to_learn_from(table, labels, uses_all_columns=uses_all)
+    middles = conditions.middle_codes()
+    sample = Sample.of(conditions.codes.T, labels, weights, middles=middles, groups=groups)
     class_shares = _class_shares(class_weight, table, sample)
     least_shares = (limits.objects - 0.5) / table.class_blocks.sizes()[sample.labels]
     with progress("Inducing rules", "steps") as advance, one_blas_thread():
@@ -78,7 +81,7 @@ def concise_rules(
         known_gaps=tuple(conditions.names[j] for j in unknowns.known_gaps),
         doubt=round(float(unknowns.doubt), 3),
     )
-    notes = notes_on_evidence(sample)
+    notes = [*on_groups, *notes_on_evidence(sample)]
     never_first = {rule.label for rule in kept} - set(fitted.leaders().tolist())
     if losers := [decisions[label] for label in sorted(never_first)]:
         notes.append(

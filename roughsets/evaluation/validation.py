@@ -1,0 +1,111 @@
+"""Cross-validation: the one loop over the folds, and whether its answers beat guessing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from roughsets._compiled import Array
+from roughsets._progress import progress
+from roughsets.errors import TimeLimitError
+from roughsets.evaluation.estimates import Estimate
+from roughsets.evaluation.scoring import Answers, Scorer
+from roughsets.learning import Neighbours
+from roughsets.tables import DecisionTable, Folds, neighbours_of
+
+#: Learns from the first rows of a table, and answers for the second.
+Attempt = Callable[[DecisionTable, Array, Array], Answers]
+
+_FOLDS_OF_RUNS = 5
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """What an `attempt` answered in each of the `folds`, or in as many as there was time for."""
+
+    folds: Folds
+    attempt: Attempt
+    answers: Sequence[Answers]
+
+    @cached_property
+    def truth(self) -> Array:
+        """The class of each row that was tested."""
+        return np.concatenate([each.truth for each in self.answers])
+
+    @cached_property
+    def is_right(self) -> Array:
+        """Whether each of those answers was right."""
+        return np.concatenate([each.predicted == each.truth for each in self.answers])
+
+    @cached_property
+    def guessing(self) -> "HeldOut":
+        """The answers, for the same rows, of one who knows only the classes' shares."""
+        splits = self.folds.splits[: len(self.answers)]
+        answers = [Answers.by_guessing(self.folds.table, *split) for split in splits]
+        return HeldOut(self.folds, Answers.by_guessing, answers)
+
+    def score(self, scorer: Scorer) -> Estimate:
+        """Score the answers."""
+        trains, tests = zip(*self.folds.splits[: len(self.answers)], strict=True)
+        by_fold, by_row = scorer.scores(self.answers, self.folds.table)
+        by_group = None
+        if by_row is not None:
+            groups = self.folds.groups[np.concatenate(tests)]
+            by_group = np.bincount(groups, by_row)[np.bincount(groups) > 0]
+        return Estimate(by_fold, by_group, sum(map(len, tests)) / sum(map(len, trains)))
+
+    def beats_guessing(self, scorer: Scorer, n_comparisons: int) -> bool:
+        """Say whether its score is better than that of guessing, by more than chance."""
+        return self.score(scorer).is_better_than(self.guessing.score(scorer), n_comparisons)
+
+
+def cross_validate(folds: Folds, attempt: Attempt, *, may_stop: bool = False) -> HeldOut:
+    """Make the attempt in each fold. With `may_stop`, a time limit keeps the finished ones."""
+    answers: list[Answers] = []
+    with progress("Cross-validating", "folds", len(folds)) as advance:
+        try:
+            for fold in folds:
+                answers.append(attempt(*fold))
+                advance(1)
+        except TimeLimitError:
+            if not (may_stop and answers):
+                raise
+    return HeldOut(folds, attempt, answers)
+
+
+class Lead(NamedTuple):
+    """Whether answers beat guessing by each of some scorers, and what that verdict rests on."""
+
+    by_scorer: tuple[bool, ...]
+    notes: tuple[str, ...]
+
+
+def lead_over_guessing(
+    held_out: HeldOut, scorers: Sequence[Scorer], attributes: Sequence[str], n_comparisons: int
+) -> Lead:
+    """Test the answers, which rest on some `attributes`, against guessing.
+
+    Where successive rows resemble each other, a held-out row may have been recognized from its
+    neighbours. The lead must then hold on runs of rows too.
+    """
+    folds = held_out.folds
+    leads = tuple(held_out.beats_guessing(each, n_comparisons) for each in scorers)
+    neighbours = neighbours_of(folds.table, attributes) if any(leads) else Neighbours()
+    if not neighbours.resemble:
+        return Lead(leads, folds.notes)
+    said = "Successive rows resemble each other"
+    if neighbours.may_mislead:
+        said += ", as in a series in time, and that could explain the whole lead over guessing."
+        return Lead((False,) * len(scorers), (*folds.notes, said))
+    on_runs = cross_validate(folds.in_runs(_FOLDS_OF_RUNS), held_out.attempt)
+    hold = tuple(
+        lead and on_runs.beats_guessing(scorer, n_comparisons=1)  # a second test adds no luck
+        for lead, scorer in zip(leads, scorers, strict=True)
+    )
+    said += (
+        f", so whole runs of rows were held out too: {on_runs.is_right.mean():.1%} of those answers"
+        " are right. Expect that of new rows that have no such neighbours."
+    )
+    return Lead(hold, (*folds.notes, said))
