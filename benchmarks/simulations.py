@@ -45,6 +45,13 @@ def visits(rng, signal, n_patients=100):
     return framed(X + 0.3 * rng.normal(size=X.shape), y), patients
 
 
+def unchanging_visits(rng, signal):
+    """Only the class may differ between a patient's visits, which stand in any order."""
+    frame, patients = copied(rng, signal)
+    is_turned = rng.random(len(frame)) < 0.15
+    return framed(frame.drop(columns="d").to_numpy(), (frame["d"] == "yes") ^ is_turned), patients
+
+
 def shuffled_visits_with_an_id(rng, signal):
     frame, patients = visits(rng, signal)
     rows = rng.permutation(len(frame))
@@ -62,7 +69,15 @@ def series(rng, signal, n_rows=500):
     return framed(X, score > np.median(score)), np.arange(n_rows) * 5 // n_rows
 
 
-KINDS = independent, copied, oversampled, visits, shuffled_visits_with_an_id, series
+KINDS = (
+    independent,
+    copied,
+    oversampled,
+    visits,
+    shuffled_visits_with_an_id,
+    series,
+    unchanging_visits,
+)
 
 
 def table_of(kind, seed, signal, *, names_groups=False):

@@ -68,7 +68,9 @@ class Sample:
         n_drawn, hashes = np.bincount(strata[rows]), hash_rows(values, rows, middles)
         weights = weights[rows]
         if groups is None:
-            weights = _merged(weights, originals(hashes.parts, labels[rows], strata[rows]))
+            weights = _merged(
+                weights, originals(hashes.parts, labels[rows], strata[rows]), labels[rows]
+            )
         kept = np.flatnonzero(weights)
         rows, weights, keys = rows[kept], weights[kept], _keys(hashes)[kept]
         by_size = _by_size(strata[rows], totals, keys)
@@ -114,15 +116,19 @@ def weights_of_all(
     """Return each row's worth as evidence, as a `Sample` of all rows would have it."""
     weights = weights / weights.max()
     if groups is None:
-        return evidence_weights(_merged(weights, originals_in(values, classes)), classes)
+        return evidence_weights(_merged(weights, originals_in(values, classes), classes), classes)
     groups = numbered(groups)
     alike = 0 if groups is None else likeness(groups, classes)
     return evidence_weights(weights, classes, groups, alike)
 
 
-def _merged(weights: Array, originals: Array) -> Array:
-    """Move each copy's weight to its original."""
-    return np.bincount(originals, weights, len(weights))
+def _merged(weights: Array, originals: Array, labels: Array) -> Array:
+    """Move each copy's weight to the first copy that has its label."""
+    if np.array_equal(originals, np.arange(len(weights))):
+        return weights
+    keys = originals * (int(labels.max()) + 1) + labels
+    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+    return np.bincount(firsts[places], weights, len(weights))
 
 
 def evidence_weights(

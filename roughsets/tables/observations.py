@@ -85,8 +85,9 @@ def without_copies(table: InformationSystem, groups: Array) -> Array:
     """Return the places of the objects that are no copy of another in their group."""
     if with_role(table.parts.set_aside, "counts"):
         return np.arange(len(table))
-    originals = originals_in(table.recipe.source.codes.T, table.class_blocks.keys)
-    return np.sort(np.unique(groups * len(table) + originals, return_index=True)[1])
+    labels = table.class_blocks.keys
+    cells = [groups, originals_in(table.recipe.source.codes.T, labels), labels]
+    return np.sort(np.unique(cells, axis=1, return_index=True)[1])
 
 
 def unlearned(table: InformationSystem) -> list[str]:
