@@ -5,6 +5,8 @@ import pytest
 
 from tests.plain import EXAMPLES
 
+pytestmark = pytest.mark.long
+
 
 @pytest.mark.parametrize(
     ("script", "expected"),

@@ -11,6 +11,7 @@ import pytest
 from roughsets._compiled import kernel
 from tests.plain import ROOT
 
+pytestmark = pytest.mark.long
 IMPORT = "from roughsets._compiled import kernel\n"
 MODULES = {
     "constants": "STEP = 1\n",

@@ -12,7 +12,10 @@ import roughsets as rs
 from roughsets._files import replacing
 from tests.plain import EXAMPLES, ROOT
 
-pytestmark = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's devices")
+pytestmark = [
+    pytest.mark.long,
+    pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux's devices"),
+]
 FLU = EXAMPLES / "flu.csv"
 TABLE = rs.DecisionTable({"a": ["p", "q"], "d": ["y", "n"]})
 CSV = b"a,d\np,y\nq,n\n"

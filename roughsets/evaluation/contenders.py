@@ -9,7 +9,7 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets.discretization import METHODS, Cuts, find_cuts
 from roughsets.errors import RoughSetsError, check_choice, listed
-from roughsets.evaluation.features import for_contender, groups_for, numbers_of, stacked, step_at
+from roughsets.evaluation.features import fit_rows, for_contender, numbers_of, stacked, step_at
 from roughsets.schema import Domain, Matrix, as_list, as_matrix, encode_matrix
 from roughsets.tables import DecisionTable, Step
 
@@ -97,8 +97,7 @@ def _selected(selector: Any, table: DecisionTable, rows: Array) -> DecisionTable
 
     selector = clone(selector)
     values = for_contender(table, selector, rows, one_hot=False)
-    classes = table.class_blocks.keys[rows].astype(np.int64)
-    selector.fit(values[rows], classes, **groups_for(selector, table, rows))
+    fit_rows(selector, values, table, rows)
     return table.select(list(selector.get_feature_names_out(table.conditions)))
 
 

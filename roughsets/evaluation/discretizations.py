@@ -103,7 +103,7 @@ class Evaluation(Rows[Verdict]):
 
     @cached_property
     def recommended(self) -> str:
-        """The contender with the fewest cuts among those that are not `worse`."""
+        """The contender with the fewest cuts that is not `worse`; on noise, that of all."""
         close = [each for each in self if each.method not in self.worse or not self.beats_guessing]
         return min(close, key=lambda each: (each.cuts, -round(each.score, 12))).method
 
@@ -241,7 +241,7 @@ def evaluate_discretizations(
             verdicts.append(_verdict(name, contender, held_out[name], scorer, chosen))
             advance(1)
     best = held_out[_best_of(verdicts)]
-    (leads,), on_groups = lead_over_guessing(best, [scorer], table.conditions, len(named))
+    (leads,), on_groups, _ = lead_over_guessing(best, [scorer], table.conditions, len(named))
     judged_by = "naive Bayes" if classifier is None else type(classifier).__name__
     notes = [
         f"The score is the {scorer.words} of {judged_by} over {len(dealt)} folds. Always guessing"

@@ -77,7 +77,9 @@ class Estimate:
 
     def interval_of_share(self, share: float, n_rows: int) -> tuple[float, float]:
         """Return Wilson's 95% interval, for as few independent rows as the error amounts to."""
-        if self.error and 0 < share < 1:
+        if not 0 < share < 1 and self.by_group is not None:  # then no error shows
+            n_rows = len(self.by_group)
+        elif self.error:
             n_rows = min(n_rows, math.ceil(share * (1 - share) / self.error**2))
         prior = self.quantile(LEVEL / 2) ** 2 / n_rows
         spread = math.sqrt(prior * (share * (1 - share) + prior / 4))

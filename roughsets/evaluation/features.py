@@ -39,19 +39,20 @@ def stacked(columns: Sequence[Array], estimator: Any, train: Array) -> Array:
     return rows
 
 
-def groups_for(estimator: Any, table: DecisionTable, train: Array) -> dict[str, Array]:
-    """Return the groups as arguments of `fit`, for each step that takes them."""
-    from sklearn import get_config
+def fit_rows(estimator: Any, values: Array, table: DecisionTable, train: Array) -> None:
+    """Fit an estimator to some rows. Each of its steps that takes groups is given them."""
+    from sklearn import config_context
     from sklearn.utils.validation import has_fit_parameter
 
-    if not are_observations_stated(table):
-        return {}
-    steps = {"": estimator}
-    if not get_config()["enable_metadata_routing"]:
-        steps |= {f"{name}__": step for name, step in getattr(estimator, "steps", ())}
-    groups = observations_of(table).groups
-    takers = [p for p, s in steps.items() if hasattr(s, "fit") and has_fit_parameter(s, "groups")]
-    return {f"{prefix}groups": train if groups is None else groups[train] for prefix in takers}
+    arguments = {}
+    if are_observations_stated(table):
+        groups = observations_of(table).groups
+        steps = {f"{name}__": step for name, step in getattr(estimator, "steps", ())}
+        for prefix, step in (steps or {"": estimator}).items():
+            if hasattr(step, "fit") and has_fit_parameter(step, "groups"):
+                arguments[f"{prefix}groups"] = train if groups is None else groups[train]
+    with config_context(enable_metadata_routing=False):  # which would refuse the prefixes
+        estimator.fit(values[train], table.class_blocks.keys[train].astype(np.int64), **arguments)
 
 
 def for_judge(table: DecisionTable, classifier: Any, train: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets.discretization import find_cuts
 from roughsets.errors import RoughSetsError
-from roughsets.evaluation.features import for_judge, groups_for
+from roughsets.evaluation.features import fit_rows, for_judge
 from roughsets.evaluation.scoring import Answers
 from roughsets.tables import DecisionTable, without_unlearned
 
@@ -37,7 +37,7 @@ def answers_of(
 ) -> Answers:
     """Fit a scikit-learn classifier to some of the `rows`, and let it answer for the others."""
     classes = table.class_blocks.keys.astype(np.int64)
-    classifier.fit(rows[train], classes[train], **groups_for(classifier, table, train))
+    fit_rows(classifier, rows, table, train)
     answers = Answers(classes[test], classifier.predict(rows[test]))
     if hasattr(classifier, "predict_proba"):
         chances = np.zeros((len(test), len(table.classes)))

@@ -54,10 +54,10 @@ class Predictors:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The accuracy's 95% interval."""
-        estimate = self.held_out.score(ACCURACY)
-        assert estimate.by_group is not None
-        return estimate.interval_of_share(self.accuracy, len(estimate.by_group))
+        """The accuracy's 95% interval. It takes in that of any test on whole runs of rows."""
+        tests = filter(None, (self.held_out, self.lead.on_runs))
+        lows, highs = zip(*(each.interval for each in tests), strict=True)
+        return min(lows), max(highs)
 
     @property
     def recalls(self) -> Array:

@@ -19,9 +19,12 @@ _DIGITS = 12  # so that equal scores tie
 def ranks_by_table(scores: Any) -> Any:
     """Rank the contenders from 1, on the tables where none of them failed.
 
-    One that failed on most tables is left out, and not those tables.
+    Those that failed most often are left out, if that leaves more scores to compare.
     """
-    ran = scores.loc[:, 2 * scores.count() >= len(scores)].dropna()
+    by_reliability = scores.count().sort_values(ascending=False, kind="stable").index
+    blocks = (scores[by_reliability[:count]].dropna() for count in range(scores.shape[1], 1, -1))
+    largest = max(blocks, key=lambda block: block.size, default=scores.dropna())
+    ran = largest[[name for name in scores if name in largest]]
     return ran.round(_DIGITS).rank(axis=1, ascending=False)
 
 
@@ -38,7 +41,9 @@ def friedman(ranks: Any) -> tuple[float, float]:
     stats, freedom = optional("scipy.stats", "study"), n_contenders - 1
     f = (n_tables - 1) * agreement / (1 - agreement) if agreement < 1 - 1e-12 else math.inf
     by_chi_square = stats.chi2.sf(n_tables * freedom * agreement, freedom)
-    return float(by_chi_square), float(stats.f.sf(f, freedom, freedom * (n_tables - 1)))
+    by_f = stats.f.sf(f, freedom, freedom * (n_tables - 1))
+    all_agree = math.exp(-(n_tables - 1) * math.lgamma(n_contenders + 1))  # no outcome is rarer
+    return float(by_chi_square), max(float(by_f), all_agree)
 
 
 class SignedRanks(NamedTuple):
@@ -60,15 +65,15 @@ class SignedRanks(NamedTuple):
         return cls(float(p_value), float(differences.abs().rank() @ np.sign(differences)))
 
 
-def wilcoxon_with_holm(scores: Any) -> Any:
-    """Return each pair's p-value, corrected for all pairs that could be tested; else nan."""
+def wilcoxon_with_holm(scores: Any, names: list[str]) -> Any:
+    """Return each pair's p-value, corrected for all pairs in `scores`; nan for other `names`."""
     tests = {(a, b): SignedRanks.of(scores[a], scores[b]) for a, b in combinations(scores, 2)}
     tested = {pair: p_value for pair, (p_value, _) in tests.items() if not math.isnan(p_value)}
     corrected = []
     if tested:
         correct = optional("statsmodels.stats.multitest", "study").multipletests
         corrected = correct(list(tested.values()), method="holm")[1]
-    return _by_pair(list(scores), dict(zip(tested, corrected, strict=True)))
+    return _by_pair(names, dict(zip(tested, corrected, strict=True)))
 
 
 def nemenyi(ranks: Any, names: list[str]) -> Any:

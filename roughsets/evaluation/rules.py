@@ -14,7 +14,7 @@ from roughsets.evaluation.validation import cross_validate, lead_over_guessing
 from roughsets.induction import induce_rules, to_predict
 from roughsets.rules import RuleSet, new_rows_of, winners
 from roughsets.schema import checked_weights
-from roughsets.tables import DecisionTable, Folds, decision_table
+from roughsets.tables import DecisionTable, Folds, decision_table, without_unlearned
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,6 +87,7 @@ def evaluate_rules(
     deadline = deadline_after(time_limit)
     if (attributes := limits.pop("attributes", None)) is not None:
         table = table.select(attributes)  # which remembers a reduct
+    table = without_unlearned(table)
     weights = limits.pop("sample_weight", None)
     if weights is not None:
         weights = checked_weights(weights, len(table))
@@ -104,7 +105,7 @@ def evaluate_rules(
     held_out = cross_validate(dealt, partial(answers_by_rules, induce, with_chances))
     uses = Counter(name for each in held_out.answers for name in each.attributes)
     used = [name for name, _ in uses.most_common()]
-    leads, notes = lead_over_guessing(held_out, scorers, used, n_comparisons=2)
+    leads, notes, _ = lead_over_guessing(held_out, scorers, used, n_comparisons=2)
     if not any(leads):
         notes = ("They are not measurably better than that.", *notes)
     elif not leads[0]:

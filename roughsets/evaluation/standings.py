@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from roughsets._display import Grid, Section, Shown, jsonable, optional, shown
-from roughsets.errors import check_choice, counted
+from roughsets.errors import check_choice, counted, listed
 from roughsets.evaluation.estimates import LEVEL
 from roughsets.evaluation.publishing import draw_ranks, latex_table
 from roughsets.evaluation.ranks import (
@@ -101,7 +101,7 @@ class Study(Shown):
     @cached_property
     def pairwise(self) -> Any:
         """For any two contenders, the p-value of Wilcoxon's test, with Holm's correction."""
-        return wilcoxon_with_holm(self.scores)
+        return wilcoxon_with_holm(self.scores[self._ranks.columns], list(self.scores))
 
     @cached_property
     def nemenyi(self) -> Any:
@@ -123,6 +123,9 @@ class Study(Shown):
 
     def to_latex(self, digits: int = 3) -> str:
         """Return a table for booktabs, of mean ± deviation (size) and the mean ranks."""
+        if self.by_classifier:
+            parts = self.by_classifier.items()
+            return "\n\n".join(f"% {shown(name)}\n{each.to_latex(digits)}" for name, each in parts)
         return latex_table(self.scores, self.deviations, self.sizes, self.ranks, digits)
 
     def to_dict(self) -> dict[str, Any]:
@@ -149,6 +152,8 @@ class Study(Shown):
     @property
     def verdict(self) -> str:
         """What the tests show, in plain sentences."""
+        if self.by_classifier:
+            return " ".join(f"By {name}: {s.verdict}" for name, s in self.by_classifier.items())
         n_tables, n_contenders = self._ranks.shape
         if min(n_tables, n_contenders) < 2:
             return "A test takes at least two tables on which two contenders ran."
@@ -173,12 +178,11 @@ class Study(Shown):
         leader = self.ranks.idxmin()
         apart = [name for name, p_value in self.pairwise[leader].items() if p_value <= LEVEL]
         beaten = [name for name in apart if self._signed_ranks(leader, name).lead > 0]
-        shows = f"it ahead of {shown(beaten)}" if beaten else "it ahead of none"
+        shows = f"it ahead of {listed(beaten, len(beaten))}" if beaten else "it ahead of none"
         if winners := [name for name in apart if name not in beaten]:
-            shows += f", and behind {shown(winners)}"
+            shows += f", and behind {listed(winners, len(winners))}"
         return (
-            f"{shown(leader)} ranks first. Wilcoxon's test, at 5% with Holm's correction, shows"
-            f" {shows}."
+            f"{leader!r} ranks first. Wilcoxon's test, at 5% with Holm's correction, shows {shows}."
         )
 
     def _sections(self) -> Iterator[Section]:

@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 from typing import Any
 
@@ -177,20 +177,23 @@ def _outcomes(folds: Folds, given: Any, scorer: Scorer, judges: Sequence[Any]) -
     """Return a contender's outcome under each judge. It is fitted only once in a fold."""
     if hasattr(given, "predict"):
         return [_outcome(folds, partial(_classify, given), scorer)] * len(judges)
-    fitted: dict[int, tuple[DecisionTable, float]] = {}  # by the identity of a fold's rows
+    is_baseline = isinstance(given, str) and given == _BASELINE
 
-    def attempt(classifier: Any, table: DecisionTable, train: Array, test: Array) -> Answers:
-        is_baseline = isinstance(given, str) and given == _BASELINE
-        if id(train) not in fitted:
+    fits: list[tuple[DecisionTable, float]] = []
+
+    def attempt(
+        classifier: Any, counter: Iterator[int], table: DecisionTable, train: Array, test: Array
+    ) -> Answers:
+        if (fold := next(counter)) == len(fits):
             started = time.perf_counter()
             derived = table if is_baseline else contender_of(table, given).fit(table, train)
-            fitted[id(train)] = derived, time.perf_counter() - started
-        derived, seconds = fitted[id(train)] if len(judges) > 1 else fitted.pop(id(train))
+            fits.append((derived, time.perf_counter() - started))
+        derived, seconds = fits[fold]
         keeps = is_baseline or is_selector(given)
         size = len(derived.conditions) if keeps else sum(cuts_on_each(derived, table))
         return judge(derived, train, test, classifier)._replace(size=size, seconds=seconds)
 
-    return [_outcome(folds, partial(attempt, each), scorer) for each in judges]
+    return [_outcome(folds, partial(attempt, each, count()), scorer) for each in judges]
 
 
 def _outcome(folds: Folds, attempt: Attempt, scorer: Scorer) -> Outcome:

@@ -11,7 +11,7 @@ from roughsets._compiled import Array
 from roughsets._progress import progress
 from roughsets.errors import TimeLimitError
 from roughsets.evaluation.estimates import Estimate
-from roughsets.evaluation.scoring import Answers, Scorer
+from roughsets.evaluation.scoring import ACCURACY, Answers, Scorer
 from roughsets.learning import Neighbours
 from roughsets.tables import DecisionTable, Folds, neighbours_of
 
@@ -45,6 +45,11 @@ class HeldOut:
         splits = self.folds.splits[: len(self.answers)]
         answers = [Answers.by_guessing(self.folds.table, *split) for split in splits]
         return HeldOut(self.folds, Answers.by_guessing, answers)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% interval of the share of right answers."""
+        return self.score(ACCURACY).interval_of_share(float(self.is_right.mean()), len(self.truth))
 
     def score(self, scorer: Scorer) -> Estimate:
         """Score the answers."""
@@ -80,6 +85,8 @@ class Lead(NamedTuple):
 
     by_scorer: tuple[bool, ...]
     notes: tuple[str, ...]
+    #: The answers for whole runs of rows, where successive rows resemble each other.
+    on_runs: HeldOut | None = None
 
 
 def lead_over_guessing(
@@ -95,17 +102,14 @@ def lead_over_guessing(
     neighbours = neighbours_of(folds.table, attributes) if any(leads) else Neighbours()
     if not neighbours.resemble:
         return Lead(leads, folds.notes)
-    said = "Successive rows resemble each other"
-    if neighbours.may_mislead:
-        said += ", as in a series in time, and that could explain the whole lead over guessing."
-        return Lead((False,) * len(scorers), (*folds.notes, said))
     on_runs = cross_validate(folds.in_runs(_FOLDS_OF_RUNS), held_out.attempt)
     hold = tuple(
-        lead and on_runs.beats_guessing(scorer, n_comparisons=1)  # a second test adds no luck
+        lead and not neighbours.may_mislead and on_runs.beats_guessing(scorer, n_comparisons=1)
         for lead, scorer in zip(leads, scorers, strict=True)
     )
-    said += (
-        f", so whole runs of rows were held out too: {on_runs.is_right.mean():.1%} of those answers"
-        " are right. Expect that of new rows that have no such neighbours."
+    said = (
+        "Successive rows resemble each other. With whole runs of them held out,"
+        f" {on_runs.is_right.mean():.1%} of the answers are right"
     )
-    return Lead(hold, (*folds.notes, said))
+    said += "." if any(hold) else ", and the likeness could explain all of the lead over guessing."
+    return Lead(hold, (*folds.notes, said), on_runs)

@@ -21,7 +21,7 @@ from roughsets.schema import (
     encode_distinct,
     encode_matrix,
     encode_values,
-    ignored,
+    unread,
 )
 
 _FEW_ROWS = 10_000
@@ -41,7 +41,7 @@ def source_of(raw: RawTable, hints: Hints, options: TableOptions, merge_case: bo
     may_type = merge_case and _leaves_numbers_plain(raw, hints, options)
     texts = pooled(raw.cells.strips, raw.cells.n_rows, is_guarded=is_free_form, may_type=may_type)
     pa.default_memory_pool().release_unused()
-    left_out = ignored(options)
+    left_out = unread(options)
     numeric = _numeric_columns(raw.typed)
     columns = []
     for position, declaration in enumerate(raw.declarations):

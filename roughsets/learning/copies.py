@@ -18,13 +18,9 @@ def originals_in(values: Any, labels: Array) -> Array:
 def originals(parts: Array, labels: Array, classes: Array) -> Array:
     """Return for each row the first of which it is a copy, or itself. `parts` are their hashes.
 
-    Equal rows are copies, unless one of four things shows that such a row arises again and again
-    by itself:
-
-    1. Another row is nearly equal to it. Where chance repeats rows, it makes more near misses.
-    2. Its parts are so common that independent ones would often meet in this way.
-    3. It repeats far more often than the other rows of its class, as a row of zeros may.
-    4. Its labels differ, and it is one of a few settings that were each tried many times.
+    Equal rows are copies where chance could not repeat that row, or the rows of its whole class, so
+    often. Two kinds arise again and again by themselves: a row that repeats far more often than
+    the others, as one of zeros may; and one of a few settings that were tried with varying results.
     """
     keys = parts.sum(axis=0)
     if np.diff(np.sort(keys)).all():
@@ -32,22 +28,50 @@ def originals(parts: Array, labels: Array, classes: Array) -> Array:
     _, firsts, pattern_of, repeats = np.unique(
         keys, return_index=True, return_inverse=True, return_counts=True
     )
-    repeated = firsts[repeats > 1]
+    patterns, classes = parts[:, firsts], classes[firsts].astype(np.int64)
+    usual = np.exp(np.bincount(classes, np.log(repeats)) / np.bincount(classes).clip(1))
+    is_copied = _are_unlikely_twice(patterns, repeats)
+    if len(firsts) ** 2 < len(keys):
+        is_copied &= np.bincount(pattern_of, labels != labels[firsts][pattern_of]) == 0
+    else:
+        is_copied |= _are_resampled(patterns, repeats, classes, usual)[classes]
+    is_copied &= repeats <= _FAR_MORE * usual[classes]
+    return np.where(is_copied[pattern_of], firsts[pattern_of], np.arange(len(keys)))
+
+
+def _are_unlikely_twice(patterns: Array, repeats: Array) -> Array:
+    """Flag the different rows that repeat, although their parts are rare and none is nearly equal.
+
+    Where chance repeats rows, it makes even more near misses.
+    """
+    keys, is_repeated = patterns.sum(axis=0), repeats > 1
 
     def occurrences(hashes: Array) -> Array:
-        """Count, for each repeated row, the different rows that share its hash."""
-        rising, wanted = np.sort(hashes[firsts]), hashes[repeated]
+        rising, wanted = np.sort(hashes), hashes[is_repeated]
         return rising.searchsorted(wanted, "right") - rising.searchsorted(wanted)
 
-    has_near_miss = np.zeros(len(repeated), np.bool_)
-    expected = np.full(len(repeated), float(len(keys)))
-    for part in parts:
-        has_near_miss |= occurrences(keys - part) > 1
-        expected *= occurrences(part) / len(firsts)
-    mean_logs = np.bincount(classes[firsts], np.log(repeats)) / np.bincount(classes[firsts]).clip(1)
-    is_pattern = repeats[repeats > 1] > _FAR_MORE * np.exp(mean_logs)[classes[repeated]]
-    is_mixed = np.bincount(pattern_of, labels != labels[firsts][pattern_of])[repeats > 1] > 0
-    is_setting = is_mixed & (len(firsts) ** 2 < len(keys))
-    is_copied = np.zeros(len(firsts), np.bool_)
-    is_copied[repeats > 1] = ~(has_near_miss | (_FAR_MORE * expected > 1) | is_pattern | is_setting)
-    return np.where(is_copied[pattern_of], firsts[pattern_of], np.arange(len(keys)))
+    has_near_miss = np.any([occurrences(keys - part) > 1 for part in patterns], axis=0)
+    expected = repeats.sum() * np.prod([occurrences(part) / len(keys) for part in patterns], axis=0)
+    flags = is_repeated.copy()
+    flags[is_repeated] = ~has_near_miss & (_FAR_MORE * expected <= 1)
+    return flags
+
+
+def _are_resampled(patterns: Array, repeats: Array, classes: Array, usual: Array) -> Array:
+    """Flag the classes whose `usual` row repeats far more often than its parts would meet.
+
+    Columns that depend on each other do that too, but they leave most of the different rows single.
+    """
+    n_patterns, n_rows = np.bincount(classes), np.bincount(classes, repeats)
+    flags: Array = 3 * np.bincount(classes, repeats == 1) < n_patterns
+    flags &= n_rows - n_patterns >= _FAR_MORE
+    if flags.any():
+        expected = n_rows.astype(np.float64)
+        for part in patterns:
+            _, cell_of, sizes = np.unique(
+                part + classes.astype(np.uint64), return_inverse=True, return_counts=True
+            )
+            n_equal_pairs = np.bincount(classes, sizes[cell_of] - 1)
+            expected *= (n_equal_pairs + 1) / (n_patterns * (n_patterns - 1) + 1)
+        flags &= usual - 1 > _FAR_MORE * expected
+    return flags

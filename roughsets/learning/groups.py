@@ -28,7 +28,7 @@ def likeness(groups: Array, labels: Array, *, are_classes: bool = True) -> float
         return float(squares / (len(labels) - len(sizes)))
 
     overall = variance_within(np.zeros_like(groups))
-    return max(1 - variance_within(groups) / overall, 0) if overall else 1
+    return max(1 - variance_within(groups) / overall, 0) if overall and groups.any() else 1
 
 
 def shuffled_rows(rng: np.random.Generator, n_rows: int, groups: Array | None) -> Array:

@@ -16,7 +16,7 @@ def answer(result: Analysis) -> Iterator[str]:
     if result.reduct is None:
         yield result.absent["predictors"]
     elif "predictors" in result.absent:
-        yield f"The table has too few rows to show what predicts {decision} in new ones."
+        yield f"The table has too few rows or groups to show what predicts {decision} in new ones."
     elif found is None:
         yield f"There was no time to find what predicts {decision}. Raise the time limit."
     else:

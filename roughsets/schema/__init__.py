@@ -11,6 +11,7 @@ from roughsets.schema.guesses import (
     check_decision,
     is_named_as_group,
     measurement_or_classes,
+    tells_the_time,
 )
 from roughsets.schema.matrices import Matrix, as_matrix, encode_by_type, encode_matrix
 from roughsets.schema.meaning import Meaning
@@ -27,6 +28,7 @@ from roughsets.schema.options import (
     ignored,
     own_marks,
     stated_kinds,
+    unread,
 )
 from roughsets.schema.pool import PADDING, Pool, arrow_texts, from_arrow
 from roughsets.schema.roles import (
@@ -128,7 +130,9 @@ __all__ = [
     "sql_literal",
     "sql_name",
     "stated_kinds",
+    "tells_the_time",
     "time_at",
+    "unread",
     "value_from_json",
     "with_role",
 ]

@@ -32,11 +32,16 @@ _PEOPLE = (
     "animal|child|client|customer|employee|family|household|individual|member|participant|patient"
     "|person|respondent|speaker|student|subj|subject|user"
 )
-_NAMED_AS_GROUP = re.compile(
-    rf"(?i:^({_PEOPLE})[\W_]*(code|id|key|name|no|nr|num|number)?$"
-    rf"|^({_THINGS})[\W_]*(number|num|key|id)$|(^|[\W_])(id|nr)\W*$|^id[\W_]|[\W_]no\W*$)"
-    r"|[a-z](Id|ID|No)$|[编編]号$"
+_NAMED_AS_PERSON = re.compile(
+    rf"(?i)^(({_PEOPLE})[\W_]*(code|id|key|name|uuid)"
+    r"|patient|participant|respondent|subj|id|[ehp]+id|ptid|mrn|u?subjid|uuid)$"
 )
+_NAMED_AS_GROUP = re.compile(
+    rf"(?i:^({_PEOPLE})$|^({_PEOPLE}|{_THINGS})[\W_]*(number|num|no|nr|key|id)$"
+    r"|(^|[\W_])(id|nr)\W*$|^id[\W_]|[\W_]no\W*$)|[a-z](Id|ID|No)$|[编編]号$"
+)
+_NAMED_AS_TIME = re.compile(r"(?i)^t$|time|date|day|week|month|quarter|year|period|step")
+_FEW_GROUPS, _FEW_ROWS = 6, 30
 
 
 class Extent(NamedTuple):
@@ -88,11 +93,13 @@ class Extent(NamedTuple):
         return not self.quantity
 
     def identifies_groups(self, name: str, n_rows: int) -> bool:
-        """Say whether, by their name, the values label many things that have a few rows each."""
-        are_many = self.n_values > _WIDEST_SCALE and self.n_values**2 >= n_rows
-        repeat = 10 * self.n_values < 9 * n_rows  # or else they label the rows
-        are_labels = bool(self.ends or not self.quantity)
-        return are_many and repeat and are_labels and is_named_as_group(name)
+        """Say whether, by their name, the values label people, or many things with a few rows."""
+        if (self.quantity and not self.ends) or 10 * self.n_values >= 9 * n_rows:
+            return False
+        if is_named_as_person(name):
+            return self.n_values > _FEW_GROUPS
+        have_few_rows = n_rows <= self.n_values * min(self.n_values, _FEW_ROWS)
+        return self.n_values > _WIDEST_SCALE and have_few_rows and is_named_as_group(name)
 
     def numbers_rows(self, n_known: int, n_rows: int, n_left_out: int) -> bool:
         """Say whether the `n_known` cells are the rows' own numbers, from 0 or 1, in any order."""
@@ -103,9 +110,19 @@ class Extent(NamedTuple):
         return bool(low >= 0 and high < first + n_rows + n_left_out)
 
 
+def is_named_as_person(name: str) -> bool:
+    """Say whether a name is such as patient or customer_id."""
+    return bool(_NAMED_AS_PERSON.search(name))
+
+
 def is_named_as_group(name: str) -> bool:
-    """Say whether a name is such as patient, customer_id or OrderNo."""
-    return bool(_NAMED_AS_GROUP.search(name))
+    """Say whether it is that, or such as family, store_id or OrderNo."""
+    return is_named_as_person(name) or bool(_NAMED_AS_GROUP.search(name))
+
+
+def tells_the_time(name: str, domain: Domain | None = None) -> bool:
+    """Say whether a column holds dates, or is named as if it did."""
+    return (domain is not None and domain.quantity == "date") or bool(_NAMED_AS_TIME.search(name))
 
 
 def looks_measured(domain: Domain) -> bool:

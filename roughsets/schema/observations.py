@@ -28,15 +28,17 @@ def role_columns(source: Source, decision: str | None) -> dict[str, Column]:
         taken = {decision, *ignored(source.options), *(each.name for each in found.values())}
         if (name := find_column(str(named), {*columns, *ignored(source.options)})) in taken:
             raise RoughSetsError(f"{name!r} gives the {role}, so it cannot have another role too.")
-        typed = Typist(source).typed(columns[name], "symbolic" if role == "groups" else "numeric")
+        typed = Typist(source).typed(columns[name], "symbolic" if role == "groups" else None)
+        if not len(typed.domain.values) or (role == "counts" and not typed.domain.is_numeric):
+            what = "numbers" if role == "counts" else "values"
+            raise RoughSetsError(f"{name!r} is to give the {role}, but it does not hold {what}.")
         found[role] = typed._replace(declared=role)
     return found
 
 
 def counts_in(column: Column, source: Source) -> Array:
     """Return each row's number of objects, or raise because a cell holds none."""
-    numbers = column.domain.values if column.domain.is_numeric else np.zeros(0)
-    counts = np.append(numbers, np.nan).take(column.codes, mode="clip")
+    counts = np.append(column.domain.values, np.nan)[column.codes]
     if len(wrong := np.flatnonzero(~((counts >= 0) & (counts == np.floor(counts))))):
         raise RoughSetsError(
             f"The counts in {column.name!r} must be whole numbers from 0 up, and"

@@ -6,6 +6,7 @@ from typing import Any, TypedDict, cast
 
 from roughsets.errors import RoughSetsError, check_choice, listed, unknown
 from roughsets.schema.columns import Declared
+from roughsets.schema.guesses import is_named_as_person
 
 #: Several attribute names, or just one.
 Names = str | Iterable[str]
@@ -75,6 +76,11 @@ def own_marks(options: TableOptions, name: str) -> tuple[Any, ...]:
 def ignored(options: TableOptions) -> set[str]:
     """Return the names of the columns to leave out."""
     return set(map(str, as_list(options.get("ignore"))))
+
+
+def unread(options: TableOptions) -> set[str]:
+    """Return those of them that may hold anything. A person's identifier still gives the groups."""
+    return {name for name in ignored(options) if not is_named_as_person(name)}
 
 
 def free_name(name: str, taken: Collection[str]) -> str:

@@ -11,7 +11,7 @@ from roughsets._compiled import Array
 from roughsets.errors import NoDecision, RoughSetsError, Routine, counted, listed
 from roughsets.schema.columns import Column, Declared
 from roughsets.schema.domain import Domain, object_array
-from roughsets.schema.guesses import Extent, check_decision
+from roughsets.schema.guesses import Extent, check_decision, is_named_as_person
 from roughsets.schema.matrices import Matrix
 from roughsets.schema.observations import ROLES, counts_in, role_columns
 from roughsets.schema.options import TableOptions, find_column, ignored, stated_kinds
@@ -34,7 +34,7 @@ class Roles(NamedTuple):
     #: The identifiers, and then the columns of groups and counts.
     set_aside: tuple[Column, ...]
     notes: tuple[str, ...]
-    #: The conditions that look like identifiers of groups, from the one with the fewest values.
+    #: The columns that look like identifiers of groups, from the one with the fewest values.
     repeating: tuple[Column, ...]
     #: How many objects each row stands for, unless that is one.
     counts: Array | None
@@ -53,6 +53,7 @@ def assign_roles(
     stated = stated_kinds([column.name for column in source.columns], options)
     first_name = source.columns[0].name
     left_out = ignored(options)
+    of_people = [c for c in source.columns if c.name in left_out and is_named_as_person(c.name)]
     kept = [column for column in source.columns if column.name not in left_out]
     source = _with_labels(replace(source, columns=kept, options=options))
     by_role = role_columns(source, decision)
@@ -64,6 +65,7 @@ def assign_roles(
     places = source.places if source.from_file else None
     notes = list(source.notes)
     counts = counts_in(by_role["counts"], source) if "counts" in by_role else None
+    of_people = [Typist(source).typed(c, "symbolic") for c in of_people if len(c.codes) == n_given]
     source = replace(source, columns=kept)
     rows = target = None
     if counts is not None and not counts.all():
@@ -88,6 +90,7 @@ def assign_roles(
             source, rows = source.take(decided), decided if rows is None else rows[decided]
     if rows is not None:
         by_role = {role: column.take(rows) for role, column in by_role.items()}
+        of_people = [column.take(rows) for column in of_people]
         counts = None if counts is None else counts[rows]
 
     typist = Typist(source)
@@ -125,8 +128,9 @@ def assign_roles(
     for name in list(columns):  # each is freed as its successor is made
         _, codes, domain, declared = columns.pop(name)
         conditions.append(Column(name, codes, with_level(domain, declared), declared))
-    may_guess = identifiers != "none" and not by_role and len(conditions) > 1
-    repeating = [c for c in conditions if may_guess and c.name not in stated and _is_repeating(c)]
+    unstated = [column for column in conditions if column.name not in stated]
+    may_guess = identifiers != "none" and not by_role
+    repeating = list(filter(_is_repeating, [*unstated, *of_people])) if may_guess else []
     if source.from_file:
         notes += _notes_on_types([c for c in conditions if c.declared in _GUESSED])
     if gaps := {c.name: len(c.missing_marks()) for c in conditions if c.domain.has_missing}:
@@ -150,7 +154,7 @@ def _without_role(column: Column) -> Column:
 
 
 def _is_repeating(column: Column) -> bool:
-    if column.domain.values.dtype.kind == "f" or len(column.domain.values) ** 2 < len(column.codes):
+    if column.domain.values.dtype.kind == "f" or len(column.domain.values) <= 2:
         return False  # as for most columns of a wide table
     return Extent.of(column.domain).identifies_groups(column.name, len(column.codes))
 

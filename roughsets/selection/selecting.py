@@ -12,7 +12,15 @@ from roughsets.discretization import Cuts
 from roughsets.errors import RoughSetsError, check_count, counted
 from roughsets.learning import Bins, DenseBins, Sample, bin_columns, neighbours_in
 from roughsets.reducts import constrained, names_of
-from roughsets.schema import Column, Domain, Matrix, Names, checked_weights, measurement_or_classes
+from roughsets.schema import (
+    Column,
+    Domain,
+    Matrix,
+    Names,
+    checked_weights,
+    measurement_or_classes,
+    tells_the_time,
+)
 from roughsets.selection.decisions import as_classes, as_count, as_measurement
 from roughsets.selection.relevance import FEWEST_ROUNDS
 from roughsets.selection.result import Selection
@@ -128,7 +136,7 @@ def select_from_table(
     trial = question.put_to(bins, sample, decision, table, limits["required"], barred)
     trial.reason = " ".join([trial.reason, *notes])
     if not are_observations_stated(table):
-        _check_along_rows(trial, source.codes.T, sample, decision, question)
+        _check_along_rows(trial, source.codes.T, source, sample, decision, question.k)
 
     weights = RowWeights.of(table, sample_weight)
     step = Step(select_attributes, question._asdict() | limits, "the selection", weights)
@@ -166,7 +174,7 @@ def select_from_array(
     named = _table_of(names, np.empty((len(names), 0), np.uint8), bins, None, sample.rows[:0])
     trial = question.put_to(bins, sample, decision, named, required, forbidden)
     if groups is None:
-        _check_along_rows(trial, values, sample, decision, question)
+        _check_along_rows(trial, values, named, sample, decision, question.k)
     kept = named.names(trial.kept)
     if isinstance(bins, DenseBins):
         table = _table_of(names, bins.codes, bins, decision, sample.rows)
@@ -236,15 +244,21 @@ class Question(NamedTuple):
 
 
 def _check_along_rows(
-    trial: Trial, values: Any, sample: Sample, decision: Column, question: Question
+    trial: Trial,
+    values: Any,
+    table: InformationSystem,
+    sample: Sample,
+    decision: Column,
+    k: HowMany,
 ) -> None:
     """Take the findings back if the likeness of successive rows could explain them."""
-    rows, are_classes = np.sort(sample.rows), not decision.domain.continuous
+    names, _, domains = table.parts.conditions
     found = [j for j in trial.kept if j not in trial.required]
-    if neighbours_in(
-        values, rows, decision.codes[rows], found, are_classes=are_classes
-    ).may_mislead:
-        trial.withdraw(question.k)
+    clocks = [j for j in found if tells_the_time(names[j], domains[j])]
+    rows, are_classes = np.sort(sample.rows), not decision.domain.continuous
+    labels = decision.codes[rows]
+    if neighbours_in(values, rows, labels, found, clocks, are_classes=are_classes).may_mislead:
+        trial.withdraw(k)
 
 
 def _sample_of(

@@ -44,7 +44,7 @@ class Folds:
         if len(self.firsts) < 2:
             raise RoughSetsError("Cross-validation takes at least two objects, or two groups.")
         self._tables: dict[int, DecisionTable] = {}
-        if isinstance(folds, str) or not hasattr(folds, "split"):
+        if isinstance(folds, str | type) or not hasattr(folds, "split"):
             check_count("folds", folds, 2)
             self.splits = list(self._dealt(folds, seed, repeats, two_classes))
         elif repeats > 1:
@@ -93,29 +93,30 @@ class Folds:
             yield from _splits(fold_of[self.groups])
 
     def _split_by(self, splitter: Any) -> list[Split]:
-        """Where the splitter parts a group, its first row decides: so time never runs back."""
         n_rows, classes = len(self.table), self.table.class_blocks.keys
+        name = type(splitter).__name__
         try:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "The groups parameter is ignored")
                 given = list(splitter.split(np.zeros((n_rows, 1)), classes, self.groups))
         except ValueError as error:
-            raise RoughSetsError(f"{type(splitter).__name__} fails here: {error}") from error
-        splits = []
-        for train, test in given:
-            is_tested = np.isin(self.firsts, test)[self.groups]
-            train, test = np.sort(train), np.sort(test)
-            splits.append((train[~is_tested[train]], test[is_tested[test]]))
+            raise RoughSetsError(f"{name} fails here: {error}") from error
+        splits = [self._whole_groups(np.sort(train), np.sort(test)) for train, test in given]
         splits = [(train, test) for train, test in splits if len(train) and len(test)]
         if len(splits) < 2:
-            raise RoughSetsError(
-                f"{type(splitter).__name__} leaves fewer than two folds that part no group."
-                f" {' '.join(self.notes)} To keep an identifier as an attribute, name it as"
-                " symbolic."
-                if self.notes
-                else f"Cross-validation takes two folds, and {type(splitter).__name__} gives fewer."
-            )
+            raise RoughSetsError(f"Cross-validation takes two folds, and {name} leaves fewer.")
+        if any(np.isin(self.groups[test], self.groups[train]).any() for train, test in splits):
+            self.notes += ("The folds follow the time, so they test later rows of known groups.",)
         return splits
+
+    def _whole_groups(self, train: Array, test: Array) -> Split:
+        """Let each group follow its first row, unless that would let the time run back."""
+        if not (len(train) and len(test)) or train[-1] > test[0]:
+            is_learned, is_tested = (np.isin(self.firsts, rows) for rows in (train, test))
+            return np.flatnonzero(is_learned[self.groups]), np.flatnonzero(is_tested[self.groups])
+        is_new = ~np.isin(self.groups[test], self.groups[train])
+        is_panel = 2 * np.count_nonzero(is_new) < len(test)  # the same groups, time after time
+        return train, test if is_panel else test[is_new]
 
 
 def _splits(fold_of: Array) -> Iterator[Split]:

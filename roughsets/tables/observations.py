@@ -7,8 +7,9 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets._display import shown
+from roughsets.errors import counted
 from roughsets.learning import Neighbours, neighbours_in, numbered, originals_in, weights_of_all
-from roughsets.schema import Column, with_role
+from roughsets.schema import Column, tells_the_time, with_role
 from roughsets.tables.system import InformationSystem
 
 T = TypeVar("T", bound=InformationSystem)
@@ -26,18 +27,18 @@ def observations_of(table: InformationSystem, labels: Array | None = None) -> Ob
     """Go by `groups=`, or by an identifier that repeats, or by `counts=`, or else find copies."""
     if column := _grouping(table):
         groups = numbered(group_numbers(column))
-        note = f"The rows that share a value of {shown(column.name)} count as one group."
+        note = f"The rows that share a value of {shown(column.name)} count as one group"
         if column.declared != "groups":
-            note = f"{note[:-1]}, and that column is not learned from: it looks like an identifier."
-        return Observations(groups, () if groups is None else (note,))
+            note += ", since it looks like an identifier; if it is none, name it as symbolic"
+        return Observations(groups, () if groups is None else (f"{note}.",))
     if with_role(table.parts.set_aside, "counts"):
         return Observations(None)
     labels = table.class_blocks.keys if labels is None else labels
     groups = numbered(originals_in(table.recipe.source.codes.T, labels))
     if groups is None:
         return Observations(None)
-    n_copies = len(groups) - int(groups.max()) - 1
-    note = f"A row and its copies count as one group; there are {n_copies:,} such copies."
+    copies = counted(len(groups) - int(groups.max()) - 1, "copy", "copies")
+    note = f"A row and its copies count as one group; the table has {copies}."
     return Observations(groups, (note,))
 
 
@@ -76,9 +77,11 @@ def neighbours_of(table: InformationSystem, attributes: Sequence[str]) -> Neighb
     if are_observations_stated(table):
         return Neighbours()
     source, labels = table.recipe.source, table.class_blocks.keys
+    domains = source.parts.conditions.domains
     rows = np.unique(originals_in(source.codes.T, labels))
     chosen = [source.position(name) for name in attributes if name in source.conditions]
-    return neighbours_in(source.codes.T, rows, labels[rows], chosen)
+    clocks = [j for j in chosen if tells_the_time(source.conditions[j], domains[j])]
+    return neighbours_in(source.codes.T, rows, labels[rows], chosen, clocks)
 
 
 def without_copies(table: InformationSystem, groups: Array) -> Array:

@@ -20,7 +20,7 @@ class Parts(NamedTuple):
     notes: tuple[str, ...] = ()
     #: None for a table that no step has derived.
     recipe: Recipe | None = None
-    #: The conditions that look like identifiers of groups, as they were before any step.
+    #: The columns that look like identifiers of groups, as they were before any step.
     repeating: tuple[Column, ...] = ()
 
     @classmethod

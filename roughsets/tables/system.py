@@ -22,7 +22,7 @@ from roughsets.schema import (
     assign_roles,
     checked,
     encode_frame,
-    ignored,
+    unread,
 )
 from roughsets.tables.naming import NamedColumns
 from roughsets.tables.objects import Universe
@@ -76,7 +76,7 @@ class InformationSystem(NamedColumns, Shown):
 
     def __init__(self, frame: Any, **options: Unpack[TableOptions]) -> None:
         options = checked(options)
-        source = encode_frame(frame, ignored(options))
+        source = encode_frame(frame, unread(options))
         self.parts = Parts.of(assign_roles(source, options, has_decision=False))
 
     @classmethod

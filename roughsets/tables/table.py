@@ -24,7 +24,7 @@ from roughsets.schema import (
     encode_frame,
     encode_matrix,
     encode_values,
-    ignored,
+    unread,
 )
 from roughsets.tables.block_rules import BlockRules, block_rules
 from roughsets.tables.contradictions import ContradictingObjects, Contradictions, contradictions
@@ -54,7 +54,7 @@ class DecisionTable(InformationSystem):
         self, frame: Any, decision: str | None = None, **options: Unpack[TableOptions]
     ) -> None:
         options = checked(options)
-        source = encode_frame(frame, ignored(options))
+        source = encode_frame(frame, unread(options))
         self.parts = Parts.of(assign_roles(source, options, has_decision=True, decision=decision))
 
     @classmethod

@@ -11,6 +11,7 @@ from tests.twins import claims as twin
 LIANG = rs.Measure("(cells(P, x**2) - blocks(P, x**2)) / n**2", name="liang")
 
 
+@pytest.mark.long
 def test_the_reference_claims_get_their_verdicts(corpus):
     with (corpus / "claims.tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))

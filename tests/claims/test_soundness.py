@@ -19,6 +19,8 @@ from roughsets.claims.small_tables import Scope
 from roughsets.measures.syntax import statement
 from tests.twins import claims as twin
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def worlds():

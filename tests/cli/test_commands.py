@@ -141,12 +141,14 @@ def test_help_has_an_example_and_imports_nothing_heavy(command):
     assert not modules & {"numpy", "numba", "pyarrow", "sympy"}
 
 
+@pytest.mark.long
 def test_a_numeric_job_imports_only_what_it_needs():
     imported_by("reduct", FLU)  # compiles, if nothing has yet
     for arguments in (["reduct", FLU], ["compare", FLU, "headache", "headache"]):
         assert not imported_by(*arguments)[1] & {"sympy", "pandas", "sklearn"}
 
 
+@pytest.mark.long
 def test_the_first_run_says_that_it_compiles(tmp_path):
     script = "import roughsets as rs; rs.InformationSystem({'a': [1]}).indiscernibility()"
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
@@ -158,6 +160,7 @@ def test_the_first_run_says_that_it_compiles(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.long
 def test_ctrl_c_ends_an_endless_listing(tmp_path):
     rng = np.random.default_rng(0)
     table = rs.DecisionTable.from_arrays(rng.integers(0, 2, (200, 100)), rng.integers(0, 2, 200))

@@ -24,6 +24,8 @@ import roughsets as rs
 from roughsets.engines import queries, texts, value_counts
 from tests import plain
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def cluster():

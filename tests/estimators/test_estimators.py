@@ -125,6 +125,7 @@ def test_frames_keep_their_names_and_text(read):
     assert kept.to_dict("list") == {name: list(X[name]) for name in ("muscle_pain", "temperature")}
 
 
+@pytest.mark.long
 def test_in_a_parallel_grid_search():
     pipeline = make_pipeline(
         rs.Discretizer(), rs.ReductSelector(), DecisionTreeClassifier(random_state=0)

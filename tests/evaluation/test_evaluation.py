@@ -90,6 +90,7 @@ def test_p_values_approach_those_of_all_shuffles():
     )
 
 
+@pytest.mark.long
 def test_noise_is_not_significant_once_selection_and_cuts_are_redone():
     redone, naive = [], []
     for rng in map(np.random.default_rng, range(6)):
@@ -133,6 +134,7 @@ def test_a_pipeline_counts_as_its_discretizer():
 
 
 @pytest.mark.parametrize("cut_first", [False, True])
+@pytest.mark.long
 def test_rules_on_noise_score_as_noise(cut_first):
     rng = np.random.default_rng(0)
     table = rs.DecisionTable.from_arrays(rng.normal(size=(100, 1500)), np.arange(100) % 2)

@@ -44,6 +44,7 @@ def test_noise_is_seldom_selected_and_a_cause_mostly_is(kind):
 
 
 @pytest.mark.parametrize("kind", DEPENDENT)
+@pytest.mark.long
 def test_the_report_tells_a_cause_from_noise_and_names_its_groups(kind):
     noise, cause = (find_predictors(simulated.table_of(kind, 0, signal)) for signal in (0, 1.5))
     assert (any(noise.lead.by_scorer), any(cause.lead.by_scorer)) == (False, True)
@@ -52,6 +53,7 @@ def test_the_report_tells_a_cause_from_noise_and_names_its_groups(kind):
 
 @pytest.mark.parametrize("names_groups", [False, True])
 @pytest.mark.parametrize("kind", [simulated.copied, simulated.visits])
+@pytest.mark.long
 def test_the_dependency_of_noise_is_seldom_significant(kind, names_groups):
     tables = (simulated.table_of(kind, seed, 0, names_groups=names_groups) for seed in range(20))
     cut = (rs.discretize(table, "frequency", bins=2) for table in tables)
@@ -65,7 +67,7 @@ def test_folds_never_part_a_group(kind):
     tables += [] if kind is simulated.visits else [rs.DecisionTable(frame)]
     for table, folds in product(tables, [5, KFold(5, shuffle=True, random_state=0), GroupKFold(5)]):
         splits = Folds(table, folds, 0).splits
-        assert len(splits) == 5
+        assert sorted(chain(*(test for _, test in splits))) == list(range(len(frame)))
         assert not any(set(groups[train]) & set(groups[test]) for train, test in splits)
 
 
@@ -84,6 +86,44 @@ def test_a_symbol_that_names_the_group_is_no_evidence():
         frame, groups = simulated.visits(np.random.default_rng(seed), 0)
         table = rs.DecisionTable(frame.assign(g=groups, town=groups.astype(str)), "d", groups="g")
         assert "town" not in rs.select_attributes(table)
+
+
+@pytest.mark.parametrize("n_values", [[5] * 5, [2] * 10, [60, 2, 3, 4]], ids=str)
+def test_oversampled_coarse_noise_is_seldom_selected(n_values):
+    def selection(rng):
+        X, y = rng.integers(0, n_values, (300, len(n_values))), np.arange(300) < 30
+        rows = np.append(np.arange(300), rng.choice(30, 240))
+        return rs.select_attributes(rs.DecisionTable(simulated.framed(X[rows], y[rows])))
+
+    assert sum(bool(selection(np.random.default_rng(seed))) for seed in range(10)) <= 2
+
+
+def test_the_date_does_not_predict_a_random_walk():
+    def selection(rng):
+        walk = rng.normal(size=400).cumsum()
+        frame = simulated.framed(rng.normal(size=(400, 3)), walk > np.median(walk))
+        frame.insert(0, "when", pd.date_range("2020-01-01", periods=400))
+        return rs.select_attributes(rs.DecisionTable(frame))
+
+    assert sum(bool(selection(np.random.default_rng(seed))) for seed in range(10)) <= 2
+
+
+def test_an_identifier_gives_the_groups_also_if_it_is_ignored_or_alone():
+    frame, _ = simulated.shuffled_visits_with_an_id(np.random.default_rng(0), 0)
+    for table in (
+        rs.DecisionTable(frame, ignore="patient_id"),
+        rs.DecisionTable(frame[["patient_id", "d"]]),
+    ):
+        for method in "concise", "modlem":
+            result = rs.evaluate_rules(table, method, folds=5)
+            assert (result.beats_guessing, "patient_id" in repr(result)) == (False, True)
+        assert not rs.report(table).beats_guessing
+
+
+def test_folds_in_time_test_later_rows_of_a_panel_and_say_so():
+    frame, _ = simulated.independent(np.random.default_rng(0), 1)
+    table = rs.DecisionTable(frame.assign(g=np.arange(300) % 30), "d", groups="g")
+    assert "later rows of known groups" in repr(rs.evaluate_rules(table, folds=TimeSeriesSplit(3)))
 
 
 def test_a_splitter_gives_the_folds():
@@ -115,12 +155,13 @@ def test_groups_reach_the_estimators_through_metadata_routing():
 
 @pytest.mark.parametrize("order", [["d"], ["x0"], ["x3", "x1", "x0", "x2", "d"], ["d", "x0", "x1"]])
 @pytest.mark.parametrize("is_coarse", [False, True])
+@pytest.mark.long
 def test_a_sorted_table_keeps_its_verdict(order, is_coarse):
     rng = np.random.default_rng(0)
     X = rng.integers(0, 3, (600, 4)) if is_coarse else rng.normal(size=(600, 4)) + 1
     frame = simulated.framed(X, X[:, 0] + rng.normal(size=600) > 1).sort_values(order)
     found = find_predictors(rs.DecisionTable(frame))
-    assert (found.attributes, found.lead) == (("x0",), ((True, True), ()))
+    assert (found.attributes, found.lead) == (("x0",), ((True, True), (), None))
 
 
 def test_the_error_of_an_accuracy_is_that_of_its_groups_and_of_the_overlap():
@@ -144,6 +185,7 @@ def test_one_of_two_equals_is_seldom_called_worse():
 
 @pytest.mark.parametrize("kind", [simulated.independent, simulated.copied])
 @pytest.mark.parametrize("method", ["concise", "modlem"])
+@pytest.mark.long
 def test_rules_reach_their_bound(method, kind):
     flags = (simulated.rules_below_their_bound(seed, 0.4, method, kind) for seed in range(8))
     assert np.mean(list(chain(*flags))) <= 0.05

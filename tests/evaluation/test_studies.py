@@ -27,8 +27,8 @@ def test_the_verdict_follows_the_direction_of_the_test():
     leads = np.append(np.arange(1, 17) / 10_000, -np.arange(1, 16) / 50)
     result = study_of(a=0.5 + leads, b=np.full(31, 0.5))
     assert result.p_value < 0.05
-    assert "a ranks first" in result.verdict
-    assert "ahead of none, and behind b" in result.verdict
+    assert "'a' ranks first" in result.verdict
+    assert "ahead of none, and behind 'b'" in result.verdict
 
 
 def test_a_failure_is_no_evidence():
@@ -39,6 +39,8 @@ def test_a_failure_is_no_evidence():
     assert result.ranks.isna().tolist() == [False] * 3 + [True] * 2
     assert result.pairwise.iloc[:3, :3].equals(study_of(a=a, b=b, c=once).pairwise)
     assert "no difference is shown" in repr(result)
+    halves = np.where(np.arange(12) < 6, [c, crashed], [crashed, c])
+    assert "ahead of 'b'" in study_of(a=b + a, b=b, c=halves[0], d=halves[1]).verdict
     assert "takes at least two" in repr(study_of(d=crashed, e=crashed))
 
 

@@ -8,6 +8,8 @@ import pytest
 import roughsets as rs
 from roughsets.io import sources
 
+pytestmark = pytest.mark.long
+
 ODD_COLUMNS = [
     ["3.1", "3.10", "3.2", "3.9", "3.1", "3.2"],
     ["1.5", "NA", "2.5", "3.5", "?", "4.5"],

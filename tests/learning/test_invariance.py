@@ -50,6 +50,7 @@ def test_signs_names_and_order_change_nothing(seed, n_classes, n_rows):
     check_same(plain, learned(X * rng.choice([-1, -1, 1], 7), y, classes))
 
 
+@pytest.mark.long
 def test_the_order_is_no_matter_where_the_search_starts_on_a_part_of_the_rows():
     X, y, rng = drawn(0, 2, 21_000)
     rows = rng.permutation(len(y))

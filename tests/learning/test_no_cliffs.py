@@ -25,6 +25,7 @@ def test_the_users_seed_is_not_ours(seed, n_rows):
     assert (len(fitted.rules_), fitted.score(X, X[:, 0] > 6)) == (1, 1)
 
 
+@pytest.mark.long
 def test_the_report_of_sorted_rows_that_were_shuffled_with_seed_0():
     y = np.repeat(["no", "yes"], 15_000)
     x = (y == "yes") ^ (np.random.default_rng(5).random(30_000) < 0.12)
@@ -71,6 +72,7 @@ def postcodes(n_codes, n_rows, seed):
 
 
 @pytest.mark.parametrize("n_codes", [200, 1000, 3000])
+@pytest.mark.long
 def test_a_postcode_decides(n_codes):
     (X, y), (new, truth) = postcodes(n_codes, 60_000, 1), postcodes(n_codes, 10_000, 2)
     assert rs.RuleClassifier().fit(X, y).score(new, truth) > 0.94
@@ -90,6 +92,7 @@ def test_no_rule_lists_the_lucky_ones_of_many_symbols(rows_a_code, penalty):
 
 
 @pytest.mark.parametrize(("n_classes", "n_rows"), [(2, 30), (2, 31), (5, 60), (5, 61), (2, 300)])
+@pytest.mark.long
 def test_noise_in_few_rows_seldom_gets_a_rule(n_classes, n_rows):
     n_with_rules, top_chances = 0, []
     for rng in map(np.random.default_rng, range(20)):
@@ -151,6 +154,7 @@ def test_an_interval_with_no_event_weighs_about_as_with_half_of_one():
 
 
 @pytest.mark.parametrize("strengths", [[1.5, 1, 1], [0.6] * 8, [2]])
+@pytest.mark.long
 def test_sure_predictions_from_few_rows_come_true(strengths):
     chances, are_right = [], []
     for rng in map(np.random.default_rng, range(12)):

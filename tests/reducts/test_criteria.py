@@ -16,6 +16,8 @@ from tests import plain
 from tests.measures.test_own_measures import PURITY, defined, purity
 from tests.twins import reducts as twins
 
+pytestmark = pytest.mark.long
+
 
 def rows(seed, n=24, m=6):
     """Return X and y in which some rows repeat and contradict each other."""

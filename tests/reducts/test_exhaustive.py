@@ -44,6 +44,7 @@ def test_against_brute_force(seed, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.long
 def test_learned_sets_give_what_all_pairs_give_past_64_attributes(seed):
     rng = np.random.default_rng(seed)
     X = np.zeros((60, 150), int)

@@ -163,6 +163,7 @@ def test_the_empty_reduct(cells):
 @pytest.mark.parametrize(
     ("n", "m", "arity", "classes"), [(30_000, 40, 4, 3), (60, 3000, 3, 2), (5000, 6, 1000, 100)]
 )
+@pytest.mark.long
 def test_large_tables_in_any_row_order_on_any_number_of_threads(n, m, arity, classes, monkeypatch):
     rng = np.random.default_rng(0)
     X, y = rng.integers(0, arity, (n, m)), rng.integers(0, classes, n)

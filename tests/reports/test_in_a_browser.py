@@ -8,6 +8,8 @@ import pytest
 import roughsets as rs
 from tests.reports.pages import HOSTILE, hostile
 
+pytestmark = pytest.mark.long
+
 LONG = "the answer that the patient gave to question {} of the first interview"
 
 

@@ -52,6 +52,7 @@ def test_the_answer_names_the_causes_and_an_accuracy_near_the_true_one():
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.long
 def test_on_noise_the_answer_is_that_nothing_predicts(seed):
     rng = np.random.default_rng(seed)
     report = answer_for(rng.normal(size=(150, 300)), rng.random(150) < 0.5)

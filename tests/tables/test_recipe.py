@@ -34,6 +34,7 @@ def noise():
 
 
 @pytest.mark.parametrize("name", DERIVED)
+@pytest.mark.long
 def test_rules_and_selection_on_noise(noise, name):
     table = DERIVED[name](noise)
     assert rs.evaluate_rules(table, "modlem", folds=4).accuracy < 0.65
