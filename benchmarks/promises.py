@@ -22,7 +22,7 @@ def verdicts_on(kind, signal, names_groups, seed):
 
 
 def findings():
-    for signal, n_tables in (0, N_TABLES), (1, N_TABLES // 4):
+    for signal, n_tables in (0, N_TABLES), (1, N_TABLES // 10):
         title = "found in noise" if not signal else "found where there is a cause"
         analyses = "report", "selection", "evaluate_rules", "discretizations", "significance"
         heading(title, "groups=", *analyses)

@@ -74,7 +74,7 @@ def _changes_slowly(labels: Array, are_classes: bool) -> bool:
         shares = np.bincount(labels) / len(labels)
         seen, by_chance = float(np.count_nonzero(steps)), 1 - shares @ shares
     else:
-        seen, by_chance = steps @ steps, 2 * labels.var()
+        seen, by_chance = float(steps @ steps), 2 * labels.var()
     return bool(seen < by_chance * (len(labels) - 3 * math.sqrt(len(labels))))
 
 

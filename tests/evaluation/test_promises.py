@@ -31,7 +31,7 @@ DEPENDENT = simulated.KINDS[1:]
 @pytest.mark.parametrize("kind", DEPENDENT)
 def test_noise_is_seldom_said_to_predict(kind):
     found = pd.DataFrame(simulated.verdicts(simulated.table_of(kind, s, 0)) for s in range(10))
-    assert found.sum().max() <= 2
+    assert found.drop(columns="significance").sum().max() <= 2  # which has a test of its own
 
 
 @pytest.mark.parametrize("kind", DEPENDENT)
