@@ -11,9 +11,9 @@ from roughsets._compiled import Array
 from roughsets.errors import NoDecision, RoughSetsError, Routine, counted, listed
 from roughsets.schema.columns import Column, Declared
 from roughsets.schema.domain import Domain, object_array
-from roughsets.schema.guesses import Extent, check_decision, is_named_as_person
+from roughsets.schema.guesses import Extent, check_decision
 from roughsets.schema.matrices import Matrix
-from roughsets.schema.observations import ROLES, counts_in, role_columns
+from roughsets.schema.observations import Observed
 from roughsets.schema.options import TableOptions, find_column, ignored, stated_kinds
 from roughsets.schema.source import Places, Source
 from roughsets.schema.typist import Typist
@@ -52,32 +52,24 @@ def assign_roles(
     options = source.options | options
     stated = stated_kinds([column.name for column in source.columns], options)
     first_name = source.columns[0].name
-    left_out = ignored(options)
-    of_people = [c for c in source.columns if c.name in left_out and is_named_as_person(c.name)]
-    kept = [column for column in source.columns if column.name not in left_out]
+    unwanted = ignored(options)
+    kept = [column for column in source.columns if column.name not in unwanted]
+    left_out = [column for column in source.columns if column.name in unwanted]
     source = _with_labels(replace(source, columns=kept, options=options))
-    by_role = role_columns(source, decision)
-    with_roles = [column.name for column in by_role.values()]
-    kept = [_without_role(column) for column in kept if column.name not in with_roles]
-    if not kept:
-        raise RoughSetsError("The table has no columns left beside its groups and counts.")
+    observed = Observed.of(source, left_out, decision)
+    source = observed.without_them(source)
     n_given = len(kept[0].codes)
     places = source.places if source.from_file else None
     notes = list(source.notes)
-    counts = counts_in(by_role["counts"], source) if "counts" in by_role else None
-    of_people = [Typist(source).typed(c, "symbolic") for c in of_people if len(c.codes) == n_given]
-    source = replace(source, columns=kept)
     rows = target = None
-    if counts is not None and not counts.all():
-        rows = np.flatnonzero(counts)
+    if observed.counts is not None and not observed.counts.all():
+        rows = np.flatnonzero(observed.counts)
         source = source.take(rows)
 
     named = source.decision if decision is None else str(decision)
-    if decision is None and named in with_roles:
-        named = None
     on_decision = []
     if has_decision:
-        target = find_decision({each.name: each.declared for each in kept}, named, options)
+        target = find_decision({c.name: c.declared for c in source.columns}, named, options)
         if named is None and source.from_file:
             on_decision.append(note_on_last_column(target))
         (given,) = (each for each in source.columns if each.name == target)
@@ -89,9 +81,8 @@ def assign_roles(
             )
             source, rows = source.take(decided), decided if rows is None else rows[decided]
     if rows is not None:
-        by_role = {role: column.take(rows) for role, column in by_role.items()}
-        of_people = [column.take(rows) for column in of_people]
-        counts = None if counts is None else counts[rows]
+        observed = observed.take(rows)
+    counts = observed.counts
 
     typist = Typist(source)
     columns = {
@@ -129,8 +120,6 @@ def assign_roles(
         _, codes, domain, declared = columns.pop(name)
         conditions.append(Column(name, codes, with_level(domain, declared), declared))
     unstated = [column for column in conditions if column.name not in stated]
-    may_guess = identifiers != "none" and not by_role
-    repeating = list(filter(_is_repeating, [*unstated, *of_people])) if may_guess else []
     if source.from_file:
         notes += _notes_on_types([c for c in conditions if c.declared in _GUESSED])
     if gaps := {c.name: len(c.missing_marks()) for c in conditions if c.domain.has_missing}:
@@ -141,22 +130,11 @@ def assign_roles(
         places=places,
         conditions=Matrix.of(conditions, n_rows),
         decision=classes,
-        set_aside=(*set_aside, *by_role.values()),
+        set_aside=(*set_aside, *observed.by_role.values()),
         notes=tuple(notes),
-        repeating=tuple(sorted(repeating, key=lambda column: len(column.domain.values))),
+        repeating=() if identifiers == "none" else observed.repeating(unstated),
         counts=counts,
     )
-
-
-def _without_role(column: Column) -> Column:
-    """Make an identifier of a column whose saved role the options have given to another."""
-    return column._replace(declared="identifier") if column.declared in ROLES else column
-
-
-def _is_repeating(column: Column) -> bool:
-    if column.domain.values.dtype.kind == "f" or len(column.domain.values) <= 2:
-        return False  # as for most columns of a wide table
-    return Extent.of(column.domain).identifies_groups(column.name, len(column.codes))
 
 
 def _with_labels(source: Source) -> Source:

@@ -142,7 +142,7 @@ def test_rules_on_noise_score_as_noise(cut_first):
     assert (result.accuracy < 0.65, result.majority) == (True, 0.5)
 
 
-def test_a_lead_within_two_standard_errors_does_not_beat_guessing():
+def test_a_lead_within_two_corrected_errors_does_not_beat_guessing():
     close = []
     for rng in map(np.random.default_rng, range(50)):
         table = rs.DecisionTable.from_arrays(rng.integers(0, 3, (40, 3)), np.arange(40) % 2)
