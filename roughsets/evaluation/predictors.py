@@ -70,9 +70,10 @@ class Predictors:
     def are_enough(self) -> bool:
         """Whether they are shown to be within `MARGIN` of all attributes, with no worse odds."""
         ours, our_odds = map(self.held_out.score, (ACCURACY, LOG_LIKELIHOOD))
+        negligible = MARGIN * -self.held_out.guessing.score(LOG_LIKELIHOOD).mean
         return bool(self.rivals) and all(
             (ours - rival.score(ACCURACY)).least() >= -MARGIN
-            and not rival.score(LOG_LIKELIHOOD).is_better_than(our_odds, len(self.rivals))
+            and (rival.score(LOG_LIKELIHOOD) - our_odds).least(len(self.rivals)) <= negligible
             for rival in self.rivals
         )
 

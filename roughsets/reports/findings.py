@@ -1,5 +1,6 @@
 """An analysis in a few plain sentences: first the answer, and then what holds in this table."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from roughsets._display import joined, shown
@@ -72,6 +73,7 @@ def _guessing(found: Predictors) -> str:
 
 def _how_well(found: Predictors) -> str:
     low, high = found.interval
+    low, high = math.floor(1000 * low) / 1000, min(math.ceil(1000 * high) / 1000, 1)  # outwards
     return (
         f"Rules on {'it' if len(found.attributes) == 1 else 'them'} are right for"
         f" {found.accuracy:.1%} of rows that they have not seen (95% interval: {low:.1%} to"
