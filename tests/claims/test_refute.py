@@ -32,6 +32,7 @@ def distinct(totals, tables):
         ),
     ],
 )
+@pytest.mark.long
 def test_cases_are_counted_as_a_plain_search_counts_them(claim, holds):
     cases = [
         holds(dict(first), dict(second))

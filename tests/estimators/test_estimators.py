@@ -28,6 +28,7 @@ ESTIMATORS = [
 
 @parametrize_with_checks(ESTIMATORS)
 @pytest.mark.filterwarnings("ignore:No features were selected")
+@pytest.mark.long
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
 

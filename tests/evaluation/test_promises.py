@@ -206,6 +206,7 @@ def test_a_rare_class_is_predicted_by_its_probabilities():
     assert "then add to the score of y = True" in repr(rs.induce_rules(table, "concise"))
 
 
+@pytest.mark.long
 def test_columns_are_called_enough_only_if_all_do_no_better():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(1000, 12))

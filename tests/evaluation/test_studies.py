@@ -57,6 +57,7 @@ def test_iman_and_davenport_and_nemenyi_are_as_in_demsars_paper():
 
 
 @pytest.mark.parametrize("test", ["wilcoxon", "nemenyi"])
+@pytest.mark.long
 def test_no_bar_spans_a_pair_that_differs(test):
     n_bars = 0
     for rng in map(np.random.default_rng, range(12)):

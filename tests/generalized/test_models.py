@@ -86,6 +86,7 @@ def test_incomplete(seed, missing):
 
 @pytest.mark.parametrize("approximations", ["concept", "subset", "singleton"])
 @pytest.mark.parametrize("missing", ["any", "lost", "marked"])
+@pytest.mark.long
 def test_incomplete_reducts_go_by_the_lower_approximations(missing, approximations):
     model = rs.Incomplete(missing, approximations)
 

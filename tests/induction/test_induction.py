@@ -48,6 +48,7 @@ def targets(X, y, kind):
 
 
 @pytest.mark.parametrize(("method", "kind"), list(product(METHODS, KINDS)))
+@pytest.mark.long
 def test_rules_cover_exactly_and_nothing_is_redundant(method, kind):
     for seed in range(60):
         rows, X, y, table = random_case(seed, method)

@@ -56,6 +56,7 @@ def test_whole_survey_weights_are_no_evidence():
 
 
 @pytest.mark.parametrize("how", ["weights", "copies", "oversampling"])
+@pytest.mark.long
 def test_neither_weights_nor_copies_let_noise_in(how):
     n_found = np.zeros(3)
     for rng in map(np.random.default_rng, range(10)):

@@ -110,6 +110,7 @@ def inconsistent_rows(seed):
 
 @pytest.mark.parametrize("by", plain.FIVE)
 @pytest.mark.parametrize("kind", ["positive", "generalized", "entropy", "pairs"])
+@pytest.mark.long
 def test_each_step_on_inconsistent_tables_is_that_of_the_plain_search(kind, by):
     for seed in range(12):
         X, y = inconsistent_rows(seed)

@@ -68,6 +68,7 @@ def test_with_a_rare_class_only_the_probabilities_beat_guessing():
     assert "no better than guessing. But their probabilities do beat" in verdict
 
 
+@pytest.mark.long
 def test_where_the_selection_falls_short_the_rules_take_all_columns():
     boards = np.random.default_rng(0).integers(0, 2, (900, 12))
     report = answer_for(boards, boards[:, :3].sum(axis=1) % 2)
@@ -95,6 +96,7 @@ def test_a_reversal_must_survive_the_number_of_comparisons():
     assert "Simpson" not in " ".join(report.findings)
 
 
+@pytest.mark.long
 def test_a_rare_class_in_a_large_table_is_not_lost_in_the_sample():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(100_000, 2)).round(1)

@@ -244,6 +244,7 @@ TIMES = {
 
 
 @pytest.mark.parametrize("name", TIMES)
+@pytest.mark.long
 def test_times_are_ordered(name, tmp_path):
     times, cut = TIMES[name]
     frame = pd.DataFrame({"when": times, "d": ["early"] * 100 + ["late"] * 100})

@@ -194,6 +194,7 @@ def test_no_rule_looks_at_the_order_of_the_rows(name):
         assert rs.RuleClassifier().fit(X, rows["d"]).rules_.attributes == (name,)
 
 
+@pytest.mark.long
 def test_whole_numbers_that_are_each_rare_are_no_classes():
     X, y = load_diabetes(return_X_y=True)
     prices = 500 * np.random.default_rng(0).integers(100, 1100, len(X))
