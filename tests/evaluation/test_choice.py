@@ -85,6 +85,7 @@ def test_a_rare_class_does_not_fool_the_default():
 
 
 @pytest.mark.parametrize("load", [load_iris, load_wine, load_breast_cancer])
+@pytest.mark.long
 def test_the_recommendation_is_the_simplest_that_nadeau_and_bengios_test_allows(load):
     methods = ["width", "frequency", "mdlp", "caim", "1r", "optimal"]
     table = rs.DecisionTable.from_arrays(*load(return_X_y=True))

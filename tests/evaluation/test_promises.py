@@ -218,6 +218,7 @@ def test_columns_are_called_enough_only_if_all_do_no_better():
     assert "needless" not in [row.verdict for row in rs.select_attributes(table, 4).ranking]
 
 
+@pytest.mark.long
 def test_a_copy_of_the_decision_may_leak_and_the_answer_is_given_without_it_too():
     frame, _ = simulated.independent(np.random.default_rng(0), 1)
     assert not any("leak" in each for each in rs.report(rs.DecisionTable(frame)).answer)

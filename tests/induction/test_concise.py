@@ -159,6 +159,7 @@ def test_a_prediction_can_be_worked_out_from_the_page(n_classes, tmp_path):
 
 @pytest.mark.parametrize("engine", ["sqlite", "duckdb"])
 @pytest.mark.parametrize("method", ["concise", "modlem", "version 1"])
+@pytest.mark.long
 def test_sql_gives_the_classes_and_their_probabilities(engine, method, tmp_path):
     frame, y = customers(400, n_classes=3)
     rules = rs.RuleClassifier(method.replace("version 1", "modlem")).fit(frame, y).rules_

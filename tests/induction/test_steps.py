@@ -54,6 +54,7 @@ def check(found, rows, expected):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("method", ["lem2", "modlem", "blocks"])
+@pytest.mark.long
 def test_rules_on_symbols(method, kind):
     for seed in range(25):
         rows, decisions = random_case(seed)

@@ -45,6 +45,7 @@ def plain_prediction(rules, row, sizes):
 @pytest.mark.parametrize(
     ("n", "classes", "support"), [(60, 3, 1), (60, 2, 4), (60, 2, 60), (1500, 120, 1)]
 )
+@pytest.mark.long
 def test_every_way_to_predict_agrees_with_the_definition(n, classes, support, tmp_path):
     frame, new = untidy(0, n, classes), untidy(1, 60)
     rules = rules_of(frame, min_support=support, kind="possible")

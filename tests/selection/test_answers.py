@@ -137,6 +137,7 @@ def test_a_numeric_target():
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.long
 def test_a_count_is_predicted_in_its_order(seed):
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(5000, 20))
