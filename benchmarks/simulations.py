@@ -92,7 +92,7 @@ def verdicts(table):
     """Say of each analysis whether it claims to have found something."""
     found, in_halves = find_predictors(table), rs.discretize(table, "frequency", bins=2)
     return {
-        "report": any(found.lead.by_scorer),
+        "report": found.beats_guessing,
         "selection": bool(found.selection),
         "evaluate_rules": rs.evaluate_rules(table, folds=5).beats_guessing,
         "discretizations": rs.evaluate_discretizations(table, ["mdlp", "frequency"]).beats_guessing,

@@ -43,6 +43,11 @@ class Predictors:
         return not set(self.attributes) <= set(self.selection)
 
     @property
+    def beats_guessing(self) -> bool:
+        """Whether the answers or the probabilities are shown to."""
+        return any(self.lead.by_scorer)
+
+    @property
     def accuracy(self) -> float:
         """The share of right answers."""
         return float(self.held_out.is_right.mean())
@@ -116,7 +121,8 @@ def find_predictors(table: DecisionTable, time_limit: float | None = None) -> Pr
         of_all = cross_validate(folds, attempt)
         if _is_clearly_better(of_all, ours):
             wider = induce(table)
-            (attributes, lead), rules, ours = tested(of_all, wider), wider, of_all
+            attributes, lead = tested(of_all, wider)  # may run out of time, so it comes first
+            rules, ours = wider, of_all
         rivals = of_all, cross_validate(folds, judge)
     return Predictors(attributes, rules, selection, ours, lead, rivals)
 

@@ -137,13 +137,13 @@ def _rank(result: Analysis) -> None:
 
 
 def _look_for_leaks(result: Analysis) -> None:
-    if not (result.predictors and any(result.predictors.lead.by_scorer)):
+    if not (result.predictors and result.predictors.beats_guessing):
         return
     suspects = (name for name in _most_telling(result) if name not in unlearned(result.table))
     result.leaks = tuple(name for name in suspects if _gives_away(result.symbolic, name))
-    table = result.predictors.held_out.folds.table.recipe.source
     others = [name for name in result.table.conditions if name not in result.leaks]
     if result.leaks and others:
+        table = result.predictors.held_out.folds.table.recipe.source  # the same sample, uncut
         try:
             result.without_leaks = find_predictors(table.select(others), result.budget.share(0.5))
         except rs.TimeLimitError:

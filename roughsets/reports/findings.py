@@ -44,21 +44,22 @@ def answer(result: Analysis) -> Iterator[str]:
 
 def _verdict(found: Predictors, decision: str) -> Iterator[str]:
     yield _which(found, decision)
-    if found.rules or any(found.lead.by_scorer):
+    if found.rules or found.beats_guessing:
         yield _how_well(found)
         yield _how_sure(found)
-    if any(found.lead.by_scorer) and (higher := found.accuracy_of_all):
+    if found.beats_guessing and (higher := found.accuracy_of_all):
         yield f"More can be had: a model of all columns is right for {higher:.1%}."
 
 
 def _which(found: Predictors, decision: str) -> str:
     count, names = len(found.attributes), named(found.attributes)
     n_columns, verb = len(found.selection.scores), "is" if count == 1 else "are"
-    if count and any(found.lead.by_scorer):
+    if count and found.beats_guessing:
         if count == n_columns:
             together = "The one column predicts" if count == 1 else "All columns help to predict"
             return f"{together} {decision}: {names}."
-        does = f"{verb} enough" if found.are_enough else "helps" if count == 1 else "help"
+        helps = "helps" if count == 1 else "help"
+        does = f"{verb} enough" if found.are_enough else helps
         return f"{count:,} of the {n_columns:,} columns {does} to predict {decision}: {names}."
     if count:
         return f"No column is shown to predict {decision}. The best {verb} {names}."

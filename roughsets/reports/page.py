@@ -45,7 +45,7 @@ class Report:
     def beats_guessing(self) -> bool:
         """Whether the rules' answers or their probabilities are shown to beat guessing."""
         found = self.analysis.predictors
-        return found is not None and any(found.lead.by_scorer)
+        return found is not None and found.beats_guessing
 
     @property
     def cut_short(self) -> tuple[str, ...]:

@@ -84,9 +84,12 @@ class Extent(NamedTuple):
         is_measured = self.looks_measured or (declared == "numeric" and self.n_values > 2)
         return "continuous" if is_measured else "scale"
 
+    def _differs_in_most(self, n_rows: int) -> bool:
+        return 10 * self.n_values >= 9 * n_rows
+
     def identifies(self, name: str, n_rows: int) -> bool:
         """Say whether the values label the rows: as text, or else by their name."""
-        if n_rows < _FEWEST_ROWS_TO_JUDGE or 10 * self.n_values < 9 * n_rows:
+        if n_rows < _FEWEST_ROWS_TO_JUDGE or not self._differs_in_most(n_rows):
             return False
         if self.ends or self.quantity == "date":
             return bool(_NAMED_AS_IDENTIFIER.search(name))
@@ -94,7 +97,7 @@ class Extent(NamedTuple):
 
     def identifies_groups(self, name: str, n_rows: int) -> bool:
         """Say whether, by their name, the values label people, or many things with a few rows."""
-        if (self.quantity and not self.ends) or 10 * self.n_values >= 9 * n_rows:
+        if (self.quantity and not self.ends) or self._differs_in_most(n_rows):
             return False
         if is_named_as_person(name):
             return self.n_values > _FEW_GROUPS
@@ -120,9 +123,9 @@ def is_named_as_group(name: str) -> bool:
     return is_named_as_person(name) or bool(_NAMED_AS_GROUP.search(name))
 
 
-def tells_the_time(name: str, domain: Domain | None = None) -> bool:
+def tells_the_time(name: str, domain: Domain) -> bool:
     """Say whether a column holds dates, or is named as if it did."""
-    return (domain is not None and domain.quantity == "date") or bool(_NAMED_AS_TIME.search(name))
+    return domain.quantity == "date" or bool(_NAMED_AS_TIME.search(name))
 
 
 def looks_measured(domain: Domain) -> bool:
