@@ -98,10 +98,7 @@ def find_predictors(table: DecisionTable, time_limit: float | None = None) -> Pr
     eleven selections and seventeen inductions. After `time_limit` seconds the tests end, or if no
     verdict is reached by then, `TimeLimitError` is raised.
     """
-    deadline = deadline_after(time_limit)
-
-    def induce(seen: DecisionTable, _: object = None) -> RuleSet:
-        return induce_rules(seen, "concise", time_limit=max(deadline - now(), 0))
+    induce = partial(_concise_rules, deadline_after(time_limit))  # no closure, so that it pickles
 
     def tested(held_out: HeldOut, rules: RuleSet) -> tuple[tuple[str, ...], Lead]:
         in_order = dict.fromkeys([*selection, *rules.attributes])
@@ -125,6 +122,10 @@ def find_predictors(table: DecisionTable, time_limit: float | None = None) -> Pr
             rules, ours = wider, of_all
         rivals = of_all, cross_validate(folds, judge)
     return Predictors(attributes, rules, selection, ours, lead, rivals)
+
+
+def _concise_rules(deadline: float, seen: DecisionTable, _: object = None) -> RuleSet:
+    return induce_rules(seen, "concise", time_limit=max(deadline - now(), 0))
 
 
 def _is_clearly_better(one: HeldOut, other: HeldOut) -> bool:

@@ -1,5 +1,6 @@
 import itertools
 import json
+import pickle
 import re
 
 import numpy as np
@@ -124,6 +125,12 @@ def test_the_selection_is_made_again_without_each_folds_rows(monkeypatch):
     X = np.random.default_rng(0).normal(size=(200, 3))
     answer_for(X, X[:, 0] > X[:, 1])
     assert sizes == [200] + [160] * 5
+
+
+def test_a_report_can_be_pickled():
+    X = np.random.default_rng(0).integers(0, 3, (100, 3))
+    report = answer_for(X, X[:, 0] > X[:, 1])
+    assert pickle.loads(pickle.dumps(report)).answer == report.answer
 
 
 def test_long_names_get_labels_that_differ():
