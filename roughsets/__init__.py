@@ -111,6 +111,7 @@ if TYPE_CHECKING:
     from roughsets.rules import Interval as Interval
     from roughsets.rules import Rule as Rule
     from roughsets.rules import RuleSet as RuleSet
+    from roughsets.rules import Scorecard as Scorecard
     from roughsets.schema import Column as Column
     from roughsets.schema import Schema as Schema
     from roughsets.selection import Ranking as Ranking
@@ -152,7 +153,7 @@ _NAMES = {
     "discretization": "CutSummary Cuts IntervalSummary discretize find_cuts",
     "selection": "Ranking Selection Standing select_attributes",
     "associations": "Association Reversal Reversals Stratum association find_simpson",
-    "rules": "Bound Explanation Interval Rule RuleSet",
+    "rules": "Bound Explanation Interval Rule RuleSet Scorecard",
     "induction": "induce_rules",
     "generalized": (
         "Model Dominance Fuzzy FuzzyApproximation Incomplete ModelReduct Neighborhood Relation"

@@ -74,6 +74,12 @@ def check_count(name: str, value: object, least: int) -> None:
         raise RoughSetsError(f"{name} must be a whole number of at least {least}, not {value!r}.")
 
 
+def check_penalty(penalty: object) -> None:
+    """Raise unless a learned method can scale its prices so. The least already fits every row."""
+    if not (isinstance(penalty, numbers.Real) and 0.01 <= float(penalty) < math.inf):
+        raise RoughSetsError(f"penalty must be a number from 0.01 up, not {penalty!r}.")
+
+
 def rows_in(share: float, n_rows: int) -> int:
     """Return the fewest rows that make up a share of them."""
     return math.ceil(share * n_rows - 1e-9)  # 0.07 * 100 is over 7

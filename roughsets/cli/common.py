@@ -15,7 +15,7 @@ from roughsets.errors import counted
 if TYPE_CHECKING:
     from roughsets.schema import Column, Source
 
-METHODS = "optimal, mdlp, width, frequency, chimerge, caim, 1r, discernibility or auto"
+METHODS = "optimal, joint, mdlp, width, frequency, chimerge, caim, 1r, discernibility or auto"
 
 
 class Output(NamedTuple):
@@ -46,6 +46,11 @@ def names(text: str) -> list[str]:
     """Split ``a,b`` as a line of CSV, so that a name with a comma can stand in quotes."""
     rows = csv.reader(text.splitlines(), skipinitialspace=True)
     return [name.strip() for row in rows for name in row]
+
+
+def codes(text: str) -> list[float]:
+    """Read a list of numbers."""
+    return list(map(float, names(text)))
 
 
 def attributes(text: str | None, table: rs.DecisionTable) -> list[str]:

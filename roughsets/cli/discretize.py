@@ -21,7 +21,7 @@ from roughsets.cli.common import (
     add_table_arguments,
     check_apart,
     check_output,
-    names,
+    codes,
     note,
     read,
     read_new,
@@ -32,7 +32,7 @@ from roughsets.cli.common import (
 if TYPE_CHECKING:
     from roughsets.schema import Source
 
-_OPTIONS = "bins", "min_size", "monotone", "group", "special"
+_OPTIONS = "bins", "min_size", "monotone", "group", "special", "penalty"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -47,8 +47,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--monotone", action="store_true", default=None, help="rates only rise or only fall")
     add("--group", action="store_true", default=None, help="group the values of symbols too")
     add("--special", type=codes, metavar="A,B", help="numbers that are codes, as in --special=-9")
+    add("--penalty", type=float, help="for joint: lower gives more cuts (default: 1)")
+    add("--fixed", metavar="FILE", help="saved or hand-written cuts that stay; the rest are found")
     shown = parser.add_mutually_exclusive_group().add_argument
-    shown("--summary", action="store_true", help="show each interval's classes, WoE and IV")
+    shown("--summary", action="store_true", help="show each interval's classes, WoE, IV and PSI")
     shown("--evaluate", action="store_true", help="compare all methods, and recommend one")
     add_scoring_argument(parser)
     add("-o", "--output", metavar="FILE", help="save the discretized table")
@@ -56,18 +58,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--sql", metavar="FILE", help="save the cuts as SQL")
 
 
-def codes(text: str) -> list[float]:
-    """Read a list of numbers."""
-    return list(map(float, names(text)))
-
-
 def run(arguments: Namespace) -> Output:
     """Find or load cuts, save what was asked for, and show the cuts or the comparison."""
     check_output(arguments)
     check_apart(arguments.file, arguments.output, arguments.cuts, arguments.sql)
     options = {name: value for name in _OPTIONS if (value := getattr(arguments, name)) is not None}
-    if arguments.apply and options:
-        flag = f"--{next(iter(options)).replace('_', '-')}"
+    if arguments.apply and (options or arguments.fixed):
+        flag = f"--{next(iter(options), 'fixed').replace('_', '-')}"
         raise rs.RoughSetsError(
             f"{flag} cannot change saved cuts. Leave out one of {flag} and --apply."
         )
@@ -76,20 +73,25 @@ def run(arguments: Namespace) -> Output:
     if arguments.apply:
         cuts = rs.Cuts.load(arguments.apply)
         source = _apply(cuts, arguments)
-        if not (arguments.decision or arguments.evaluate or arguments.summary):
+        has_labels = arguments.decision or source.columns[-1].name not in cuts.schema.conditions
+        if not (arguments.decision or arguments.evaluate or (arguments.summary and has_labels)):
             _save_cuts(cuts, arguments)
+            if arguments.summary:
+                summary = cuts.summary(rs.InformationSystem(source))
+                return Output(summary.to_dict, lambda: [summary.to_text()])
             return Output(cuts.to_dict, lambda: [cuts.to_text()])
         table = rs.DecisionTable(source, arguments.decision)
     else:
         table = read(arguments)
-        cuts = rs.find_cuts(table, arguments.method or "optimal", **options)
+        fixed = rs.Cuts.load(arguments.fixed) if arguments.fixed else None
+        cuts = rs.find_cuts(table, arguments.method or "optimal", cuts=fixed, **options)
     discretized = cuts.apply(table)
     evaluation = None
     if arguments.evaluate:
         from roughsets.discretization import METHODS as ALL
 
         contenders: list[str | rs.Cuts] = [*ALL]
-        if arguments.apply or options or arguments.method == "auto":
+        if arguments.apply or arguments.fixed or options or arguments.method == "auto":
             contenders.append(cuts)  # no method gives these by default
         evaluation = rs.evaluate_discretizations(table, contenders, scoring=arguments.scoring)
     if not arguments.apply:

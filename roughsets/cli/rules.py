@@ -3,6 +3,8 @@
 examples:
   roughsets rules zoo.csv -o rules.json
   roughsets rules churn.csv --max-rules 8 --balanced
+  roughsets rules loans.csv --method scorecard --monotone --min-size 0.05
+  roughsets rules hotels.csv --model dominance:price
   roughsets rules wine.csv --method modlem --min-support 5 --sort lift --all
   roughsets rules titanic.csv --kind majority --simpson
 """
@@ -20,10 +22,13 @@ from roughsets.cli.common import (
     add_table_arguments,
     attributes,
     check_apart,
+    codes,
     note,
     read,
     symbolic,
 )
+from roughsets.cli.common import names as listed_names
+from roughsets.cli.models import model_of
 from roughsets.errors import counted
 
 
@@ -32,11 +37,18 @@ def support(text: str) -> float:
     return int(text) if text.isdecimal() else float(text)
 
 
+def directions(text: str) -> dict[str, int | bool]:
+    """Read attributes, each perhaps with a sign."""
+    signs = {"+": 1, "-": -1}
+    return {name[name[0] in signs :]: signs.get(name[0], True) for name in listed_names(text)}
+
+
 def add_arguments(parser: ArgumentParser) -> None:
     """Add the method, the limits and the output."""
     add_table_arguments(parser)
     add = parser.add_argument
-    add("--method", help="concise (default), lem2, modlem, blocks or all")
+    add("--method", help="concise (default), scorecard, lem2, modlem, blocks or all")
+    add("--model", metavar="dominance[:A,B]", help="rules for ordered classes; A and B are costs")
     add(
         "--kind",
         help="certain, possible or majority: exact rules, by modlem if any attribute is continuous,"
@@ -46,6 +58,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--max-rules", type=int, metavar="K", help="the most rules")
     add("--penalty", type=float, default=1.0, help="lower gives more concise rules (default: 1)")
     add("--balanced", action="store_true", help="let each class weigh the same (concise rules)")
+    add(
+        "--monotone",
+        nargs="?",
+        const=True,
+        type=directions,
+        metavar="A,+B,-C",
+        help="of a scorecard: all attributes or these, and how the second class's rate goes",
+    )
+    add("--special", type=codes, metavar="A,B", help="of a scorecard: numbers that are codes")
+    add("--min-size", type=float, metavar="SHARE", help="of a scorecard: the least interval")
+    add("--cuts", metavar="FILE", help="of a scorecard: saved cuts that are to stay")
+    add("--scale", type=codes, metavar="600,50,20", help="of a scorecard: points, odds, doubling")
     add("--max-length", type=int, metavar="K", help="the most conditions in a rule")
     add("--min-support", type=support, default=1, metavar="N", help="objects, or a share as 0.05")
     add("--time-limit", type=float, metavar="SECONDS", help="default: 60 for all, else none")
@@ -58,7 +82,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Output:
     """Induce the rules, and save them if asked."""
-    from roughsets.induction import rules_to_show
+    from roughsets.induction import LEARNED, rules_to_show
     from roughsets.rules import PAGE
 
     suffix = Path(arguments.output or "").suffix.lower()
@@ -68,24 +92,32 @@ def run(arguments: Namespace) -> Output:
     table = read(arguments)
     names = attributes(arguments.attributes, table)
     named = names if arguments.attributes else None
-    exact = "modlem" if set(table.continuous) & set(names) else "lem2"
+    model = model_of(arguments) if arguments.model else None
+    exact = "domlem" if model else "modlem" if set(table.continuous) & set(names) else "lem2"
     method = arguments.method or (exact if arguments.kind else "concise")
-    if method not in ("concise", "modlem") or arguments.discretize not in (None, "auto"):
+    if method not in (*LEARNED, "modlem", "domlem") or arguments.discretize not in (None, "auto"):
         table = symbolic(table, arguments, names)
     passed = "kind", "max_rules", "max_length", "min_support", "time_limit"
     options = {name: getattr(arguments, name) for name in passed}
     class_weight = "balanced" if arguments.balanced else None
     learned = {"penalty": arguments.penalty, "class_weight": class_weight}
-    rules = rs.induce_rules(table, method, attributes=named, **learned, **options)
+    learned |= {name: getattr(arguments, name) for name in ("monotone", "special", "min_size")}
+    cuts = rs.Cuts.load(arguments.cuts) if arguments.cuts else None
+    options |= {"attributes": named, "model": model}
+    rules = rs.induce_rules(table, method, cuts=cuts, **learned, **options)
     if method == "concise" and not arguments.method:
-        rules = rules_to_show(table, rules, attributes=named, **options)
+        rules = rules_to_show(table, rules, **options)
+    if arguments.scale:
+        if not isinstance(rules, rs.Scorecard) or len(arguments.scale) != 3:
+            raise rs.RoughSetsError("--scale takes three numbers, and --method scorecard.")
+        rules = rules.scaled(*arguments.scale)
     if arguments.sort:
         rules = rules.sort(arguments.sort)
     note(*rules.notes)
     if arguments.output:
         _save(rules, arguments.output, suffix)
     title = f"{counted(len(rules), 'rule')} ({rules.method})"
-    most = None if arguments.all or len(rules) <= PAGE else PAGE
+    most = None if arguments.all or method == "scorecard" or len(rules) <= PAGE else PAGE
     if most:
         title += f", of which {most} are shown. For all, add --all."
     output = Output(rules.to_dict, lambda: [title, rules.to_text(most)])

@@ -25,6 +25,7 @@ from roughsets.cli.common import (
     note,
     reading_options,
 )
+from roughsets.cli.models import model_of
 
 _PICTURES = ".pdf", ".svg", ".png"
 
@@ -42,6 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="ways to cut (default: every one), select or select:K, rules or rules:METHOD,"
         " scikit-learn's classes by their full names, and all for all attributes as they are",
     )
+    add("--model", metavar="dominance[:A,B]", help="for the contenders that are rules")
     add_scoring_argument(parser)
     add("--folds", type=int, default=10, metavar="K", help="default: 10")
     add("--repeats", type=int, default=1, metavar="R", help="of the folds (default: 1)")
@@ -67,7 +69,10 @@ def run(arguments: Namespace) -> Output:
     for path in filter(None, (arguments.latex, arguments.plot)):
         if not Path(path).resolve().parent.is_dir():
             raise rs.RoughSetsError(f"{path}: There is no such folder.")
-    contenders = arguments.contenders and {name: _contender(name) for name in arguments.contenders}
+    model = model_of(arguments) if arguments.model else None
+    if model and not any(name.startswith("rules") for name in arguments.contenders or ()):
+        raise rs.RoughSetsError("--model is for rules. Name them with -c rules.")
+    contenders = arguments.contenders and {n: _contender(n, model) for n in arguments.contenders}
     judges = arguments.classifiers and {name: _contender(name) for name in arguments.classifiers}
     stems = [Path(path).stem for path in arguments.files]
     titles = stems if len(set(stems)) == len(stems) else arguments.files
@@ -90,13 +95,13 @@ def run(arguments: Namespace) -> Output:
     return Output.of(result)
 
 
-def _contender(name: str) -> Any:
+def _contender(name: str, model: Any = None) -> Any:
     kind, _, setting = name.partition(":")
     if kind == "select":
         k: Any = int(setting) if setting.isdecimal() else setting
         return rs.ReductSelector(k=k or None)
     if kind == "rules":
-        return rs.RuleClassifier(setting) if setting else rs.RuleClassifier()
+        return rs.RuleClassifier(setting or None, model=model)
     if not name.startswith("sklearn."):
         return name
     optional("sklearn", "study")

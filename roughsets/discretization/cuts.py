@@ -1,13 +1,9 @@
 """Cuts, and what they do to a table."""
 
-import math
-import numbers
 import os
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from itertools import pairwise
+from functools import cached_property
 from typing import Any, TypeVar, overload
 
 import numpy as np
@@ -17,18 +13,24 @@ from roughsets._display import PRINTED_ROWS, Grid, Section, Shown, jsonable, opt
 from roughsets._files import load_json, save_json
 from roughsets.discretization.cuts_sql import interval_expression
 from roughsets.discretization.groups import Groups
+from roughsets.discretization.points import (
+    PRINTED_CUTS,
+    Points,
+    are_groups,
+    checked_parts,
+    interval_labels,
+    listed_cuts,
+)
 from roughsets.discretization.special import checked_codes
-from roughsets.discretization.summary import CutSummary, summarize
+from roughsets.discretization.summary import CutSummary, sizes_in, summarize
 from roughsets.errors import RoughSetsError, counted, unknown
 from roughsets.schema import (
     Column,
     Domain,
     Meaning,
     Schema,
-    SqlColumn,
-    as_list,
+    SqlWriter,
     as_number,
-    as_time,
     encode_frame,
     encode_values,
     expected,
@@ -38,15 +40,13 @@ from roughsets.schema import (
     schema_from_json,
     schema_to_json,
     spelled,
-    sql_name,
     value_from_json,
 )
-from roughsets.tables import InformationSystem, Step, Table, decision_table, with_weights
+from roughsets.tables import InformationSystem, Step, Table, with_weights
 
 Cuttable = TypeVar("Cuttable", bound=InformationSystem | Table)
 
 _FORMAT, _VERSION = "roughsets.cuts", 2
-_PRINTED_CUTS = 8
 
 
 class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
@@ -56,6 +56,8 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
     exactly one. A missing value stays missing. Cuts on dates or durations are such themselves.
     A symbolic attribute has groups of values in place of cuts, and the last group also takes any
     value that none lists. Each number in `special` has an interval of its own, after the others.
+    Edited cuts, as in ``Cuts({**cuts, "age": [25, 50]})`` or ``cuts | {"age": [25, 50]}``, keep
+    their groups, their codes and their schema.
 
     Examples
     --------
@@ -82,26 +84,70 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
     ) -> None:
         if not isinstance(cuts, Mapping):
             raise RoughSetsError(f"Cuts maps each attribute's name to its cuts, not {cuts!r:.60}.")
-        self._cuts = {str(name): _checked(name, each) for name, each in cuts.items()}
+        origins = _origins(cuts)
+        self._cuts = {str(name): checked_parts(name, each) for name, each in cuts.items()}
         self._groups = {n: parts for n, parts in self._cuts.items() if isinstance(parts, Groups)}
         self.method = method
         self.notes = tuple(notes)
         #: What the columns meant where the cuts were found. New rows are read by it.
-        self.schema = _with_measurements(schema or Schema({}), self._cuts)
+        self.schema = _with_measurements(schema or _schema_of(origins), self._cuts)
         self._step = step
+        #: The rows on which the cuts were found, and their weights. A pickle leaves them out.
+        self.found_on: tuple[InformationSystem, Array | None] | None = None
+        self._known_sizes: dict[str, tuple[float, ...]] = {}
+        kept = {name: codes for each in origins for name, codes in each.special.items()}
+        special = {n: kept[n] for n in kept if n in self and n not in self._groups} | {
+            **(special or {})
+        }
         #: For some attributes, the numbers that are codes.
-        self.special = {name: checked_codes(name, each) for name, each in (special or {}).items()}
+        self.special: dict[str, tuple[float, ...]] = {
+            name: checked_codes(name, each) for name, each in special.items()
+        }
         for name in self.special:
             if name not in self or name in self._groups or self.schema[name].quantity != "number":
                 raise RoughSetsError(f"{name!r} has special codes, but no cuts on numbers.")
+        for origin in origins:
+            self.found_on = self.found_on or origin.found_on
+            same = (name for name in origin._known_sizes if self._bins(name) == origin._bins(name))
+            self._known_sizes |= {name: origin._known_sizes[name] for name in same}
+
+    def _bins(self, name: str) -> tuple[Any, ...]:
+        return self._cuts.get(name), self.special.get(name)
+
+    @cached_property
+    def sizes(self) -> dict[str, tuple[float, ...]]:
+        """How many of the rows that they were found on lie in each interval, and last in a gap."""
+        if self.found_on is None:
+            return self._known_sizes
+        table, weights = self.found_on
+        present = (name for name in table.conditions if name in self)
+        return {name: tuple(sizes_in(self, table, name, weights).tolist()) for name in present}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"found_on": None, "_known_sizes": self.sizes}
+
+    def __or__(self, edits: Mapping[str, Iterable[Any]]) -> "Cuts":
+        edited = Cuts(edits)
+        both = {**self, **edited}
+        special = {
+            name: codes for name, codes in self.special.items() if name not in edited.grouped
+        }
+        result = Cuts(both, schema=self.schema, special=special | edited.special)
+        result.found_on = self.found_on
+        return result
 
     @property
     def step(self) -> Step:
         """How to get these cuts for another table: by their method, or else as they are."""
-        return self._step or Step(_those_present, {"cuts": self})
+        return self._step or Step(those_present, {"cuts": self})
 
     def __getitem__(self, name: str) -> tuple[Any, ...]:
-        return self._cuts[name]
+        parts = (Groups if name in self._groups else Points)(self._cuts[name])
+        parts.origin = self
+        return parts
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._cuts
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._cuts)
@@ -128,7 +174,7 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         """Return the names of an attribute's intervals, whose ends are exactly the cuts."""
         if name in self._groups:
             return tuple(self._groups[name].labels)
-        return (*_labels(self[name]), *map(spelled, self.special.get(name, ())))
+        return (*interval_labels(self._cuts[name]), *map(spelled, self.special.get(name, ())))
 
     def intervals(self, name: str, values: Any) -> Array:
         """Return the number of each value's interval, from 0; nan for a missing one."""
@@ -147,7 +193,7 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         return np.where(is_gap, np.nan, places) if is_gap.any() else places
 
     def _places(self, name: str, values: Array) -> Array:
-        cuts = self[name]
+        cuts = self._cuts[name]
         if self.schema[name].quantity != "number":
             cuts = tuple(map(as_number, cuts))
         if values.dtype.kind != "f" and cuts and max(-cuts[0], cuts[-1]) >= 2**53:
@@ -167,13 +213,16 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         Columns are matched by name and read by `schema`, and the others pass through. A frame or
         a file keeps all its rows. Costs one pass over the cells.
         """
+        return (table if hasattr(table, "cut_by") else self._table_of(table)).cut_by(self)
+
+    def _table_of(self, table: Any) -> InformationSystem:
+        if isinstance(table, InformationSystem):
+            return table
         if isinstance(table, str | os.PathLike):
             from roughsets.io import read_new_rows
 
             table = read_new_rows(table, self.schema, list(self))
-        if not hasattr(table, "cut_by"):
-            table = InformationSystem(self.schema.declared(encode_frame(table), list(self)))
-        return table.cut_by(self)
+        return InformationSystem(self.schema.declared(encode_frame(table), list(self)))
 
     def cut(self, column: Column) -> Column:
         """Return one encoded column in intervals."""
@@ -182,12 +231,12 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         meaning = self.schema[column.name]
         if column.domain.quantity != meaning.quantity or column.domain.notation != meaning.notation:
             column = self.schema.read(column)
-        cuts = self[column.name]
+        cuts = self._cuts[column.name]
         old = uncut = column.domain
         if old.notation != meaning.notation:
             uncut = replace(old, notation=meaning.notation)
         intervals = Domain(
-            _labels(cuts),
+            interval_labels(cuts),
             old.has_missing,
             ordered=True,
             preference=old.preference,
@@ -212,6 +261,10 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         weight counts half an object of it, and the other class's part to go with that. Of
         `sample_weight` only the ratios count. Costs one pass over the cells.
 
+        A frame or a file's path gives the objects alone, and needs no decision. An attribute's
+        population stability index, `psi`, is the same sum for the shares p of these rows and q of
+        those on which the cuts were found.
+
         References
         ----------
         .. [1] N. Siddiqi, Credit Risk Scorecards, 2006.
@@ -228,18 +281,19 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         attribute      IV
         age        0.4621
         """
-        table, weights = with_weights(decision_table(table, "summary"), sample_weight)
-        relative = weights / weights.max()
-        return summarize(
-            self, table, event, relative / relative.mean() if np.ptp(weights) else None
-        )
+        return summarize(self, *with_weights(self._table_of(table), sample_weight), event)
 
     def to_sql(
-        self, table: str | None = None, *, outcomes: Mapping[str, Sequence[Any]] | None = None
+        self,
+        table: str | None = None,
+        *,
+        outcomes: Mapping[str, Sequence[Any]] | None = None,
+        dialect: str | None = None,
     ) -> str:
         """Return a list for SELECT that numbers each column's intervals, as `intervals` does.
 
         `outcomes` gives each attribute other results: one for each label, and last one for a gap.
+        `dialect` is as in `RuleSet.to_sql`.
         """
         if not self:
             raise RoughSetsError("There is no attribute with cuts to write as SQL.")
@@ -249,9 +303,8 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             results = (outcomes or {}).get(name, numbers)
             if len(results) != len(numbers):
                 raise RoughSetsError(f"{name!r} needs {len(numbers)} outcomes, not {len(results)}.")
-            column = SqlColumn.of(name, self.schema[name], table)
-            case = interval_expression(column, parts, self.special.get(name, ()), results)
-            expressions.append(f"{case} AS {sql_name(name)}")
+            writer, codes = SqlWriter(self.schema, table, dialect), self.special.get(name, ())
+            expressions.append(interval_expression(writer, name, parts, codes, results))
         return ",\n".join(expressions)
 
     def to_dict(self) -> dict[str, Any]:
@@ -262,6 +315,7 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             "method": self.method,
             "cuts": jsonable(self._cuts),
             **({"special": jsonable(self.special)} if self.special else {}),
+            **({"sizes": jsonable(self.sizes)} if self.sizes else {}),
             "notes": list(self.notes),
             "schema": schema_to_json(self.schema),
         }
@@ -285,11 +339,16 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             schema = schema_from_json(saved["schema"]) if saved["version"] > 1 else None
             cuts = expected(saved["cuts"], dict)
             for name, parts in cuts.items():
-                if schema and name in schema and _are_groups(parts):
+                if schema and name in schema and are_groups(parts):
                     quantity = schema[name].quantity
                     cuts[name] = [[value_from_json(v, quantity) for v in each] for each in parts]
             notes, special = list_of(saved["notes"], str), expected(saved.get("special", {}), dict)
-            return cls(cuts, str(saved["method"]), notes, schema, special=special)
+            loaded = cls(cuts, str(saved["method"]), notes, schema, special=special)
+            for name, sizes in expected(saved.get("sizes", {}), dict).items():
+                if len(sizes) != len(loaded.labels(name)) + 1 or min(sizes) < 0 or not sum(sizes):
+                    raise RoughSetsError(f"The sizes of {name!r} do not fit its intervals.")
+                loaded._known_sizes[name] = list_of(sizes, int | float)
+            return loaded
 
         return load_json(path, _FORMAT, _VERSION, build)
 
@@ -306,10 +365,10 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
     def _listed(self, name: str) -> str:
         if name in self._groups:
             labels = self.labels(name)
-            return ", ".join([*labels[:_PRINTED_CUTS], "…"] if labels[_PRINTED_CUTS:] else labels)
+            return ", ".join([*labels[:PRINTED_CUTS], "…"] if labels[PRINTED_CUTS:] else labels)
         if codes := self.special.get(name):
-            return f"{_listed(self[name])} (special: {_listed(codes)})".strip()
-        return _listed(self[name])
+            return f"{listed_cuts(self._cuts[name])} (special: {listed_cuts(codes)})".strip()
+        return listed_cuts(self._cuts[name])
 
     def _sections(self) -> Iterator[Section]:
         yield from self._listing(PRINTED_ROWS)
@@ -319,9 +378,19 @@ def _count(parts: tuple[Any, ...]) -> int:
     return len(parts) - 1 if isinstance(parts, Groups) else len(parts)
 
 
-def _are_groups(given: Any) -> bool:
-    is_filled = isinstance(given, list | tuple) and len(given) > 0
-    return is_filled and all(isinstance(each, list | tuple) for each in given)
+def _origins(cuts: Mapping[str, Any]) -> list[Cuts]:
+    """Return the `Cuts` from which any of the attributes' cuts were taken."""
+    origins = (
+        [cuts]
+        if isinstance(cuts, Cuts)
+        else [each.origin for each in cuts.values() if isinstance(each, Points | Groups)]
+    )
+    return list({id(each): each for each in origins if each is not None}.values())
+
+
+def _schema_of(origins: Sequence[Cuts]) -> Schema:
+    meanings = {name: meaning for each in origins for name, meaning in each.schema.items()}
+    return Schema(meanings, origins[0].schema.conditions if origins else ())
 
 
 def _with_measurements(schema: Schema, cuts: dict[str, tuple[Any, ...]]) -> Schema:
@@ -339,50 +408,6 @@ def _with_measurements(schema: Schema, cuts: dict[str, tuple[Any, ...]]) -> Sche
     return Schema(meanings, schema.conditions)
 
 
-def _those_present(table: InformationSystem, cuts: Cuts) -> Cuts:
+def those_present(table: InformationSystem, cuts: Cuts) -> Cuts:
     """Keep to the table's attributes, of which a redone selection may have dropped some."""
-    present = {name: cuts[name] for name in table.conditions if name in cuts}
-    special = {name: codes for name, codes in cuts.special.items() if name in present}
-    return Cuts(present, cuts.method, schema=cuts.schema, special=special)
-
-
-@lru_cache(maxsize=2**10)  # most attributes of a wide table have the same cuts: none
-def _labels(cuts: tuple[Any, ...]) -> Array:
-    ends = ["-inf", *map(spelled, cuts), "inf"]
-    labels = [f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in pairwise(ends)]
-    return object_array(labels)
-
-
-def _checked(name: object, given: Iterable[Any]) -> tuple[Any, ...]:
-    if type(given) is list and not given:
-        return ()
-    if type(given) in (list, tuple) and all(type(cut) is float and cut < math.inf for cut in given):
-        return tuple(sorted(set(given)))  # as a method finds them, by the thousand
-    if _are_groups(given):
-        return Groups.checked(name, given)
-    cuts = [_cut(name, each) for each in as_list(given)]
-    if len(kinds := set(map(quantity_of, cuts))) > 1:
-        raise RoughSetsError(f"The cuts for {name!r} mix {' and '.join(sorted(kinds))}.")
-    return tuple(sorted(set(cuts), key=as_number))
-
-
-def _cut(name: object, given: Any) -> Any:
-    if (time := as_time(given)) is not None:
-        return time
-    cut: Any = -math.inf if given == "-inf" else given  # as JSON spells it
-    is_number = isinstance(cut, numbers.Real)
-    if not (is_number and (cut == -math.inf or abs(cut) <= sys.float_info.max)):
-        raise RoughSetsError(f"A cut for {name!r} must be a finite number or a time, not {cut!r}.")
-    # Whole numbers past 2^53 stay as they are, or they would not part their neighbours.
-    return cut if isinstance(cut, int) and abs(cut) > 2**53 else float(cut)
-
-
-def _listed(cuts: tuple[Any, ...]) -> str:
-    """Spell the first cuts, and round long ones unless two would then read alike."""
-    exact = list(map(spelled, cuts[:_PRINTED_CUTS]))
-    rounded = [
-        f"{cut:.6g}" if isinstance(cut, float) and len(text) > 12 and abs(cut) < 1e5 else text
-        for cut, text in zip(cuts, exact, strict=False)
-    ]
-    texts = rounded if len(set(rounded)) == len(exact) else exact
-    return ", ".join([*texts, "…"] if len(cuts) > len(texts) else texts)
+    return Cuts({name: cuts[name] for name in table.conditions if name in cuts}, cuts.method)

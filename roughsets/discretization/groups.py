@@ -16,6 +16,9 @@ _NAMED = 6
 class Groups(tuple[tuple[Any, ...], ...]):
     """Groups of a symbolic attribute's values. The last also takes any value that none lists."""
 
+    #: The `Cuts` from which they were taken.
+    origin: Any = None
+
     @classmethod
     def checked(cls, name: object, given: Iterable[Iterable[Any]]) -> "Groups":
         """Return the groups, or raise unless each has values of its own."""

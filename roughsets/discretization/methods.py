@@ -12,13 +12,16 @@ from roughsets._compiled import Array, map_in_parallel
 from roughsets.discretization import caim, chimerge, discernibility, frequency, mdlp, one_r, width
 from roughsets.discretization.cuts import Cuts, Cuttable
 from roughsets.discretization.evidence import least_evidence
+from roughsets.discretization.fixed import fixed_cuts
 from roughsets.discretization.grouping import best_groups
+from roughsets.discretization.joint import JointOptions, joint_cuts
 from roughsets.discretization.optimal import NO_PROPOSAL, best_cuts
-from roughsets.discretization.special import special_codes, without_codes
+from roughsets.discretization.special import without_codes
 from roughsets.errors import (
     RoughSetsError,
     check_choice,
     check_count,
+    check_penalty,
     check_share,
     counted,
     listed,
@@ -57,8 +60,12 @@ _ONE_BY_ONE = {
     "caim": _Method(caim.cuts, True, "there is only one value or class"),
     "1r": _Method(one_r.cuts, True, "the same class leads in every bucket"),
 }
-METHODS = (*_ONE_BY_ONE, "discernibility", "optimal")
-_OPTIONS_OF_OPTIMAL = "bins", "min_size", "monotone", "group"
+METHODS = (*_ONE_BY_ONE, "discernibility", "optimal", "joint")
+#: The methods that learn from independent observations, with their options.
+LEARNED = {
+    "optimal": ("bins", "min_size", "monotone", "group"),
+    "joint": ("min_size", "monotone", "group", "penalty"),
+}
 _WIDE = 2000  # attributes
 _STEPS_A_ROW = 20  # what sorting costs, for sharing the work among threads
 
@@ -69,6 +76,7 @@ def find_cuts(
     *,
     attributes: Names | None = None,
     special: Iterable[float] | Mapping[str, Iterable[float]] | None = None,
+    cuts: Mapping[str, Iterable[Any]] | None = None,
     sample_weight: Any = None,
     **options: Any,
 ) -> Cuts:
@@ -79,7 +87,8 @@ def find_cuts(
     Parameters
     ----------
     method
-        "optimal" is the partition with the most evidence, and leaves noise uncut. "width" and
+        "optimal" is the partition with the most evidence, and leaves noise uncut. "joint" makes
+        a cut only if it adds to all the others: they are the thresholds of a scorecard. "width" and
         "frequency" are blind to the decision. "mdlp", "chimerge", "caim" and "1r" look at it, one
         attribute at a time. "discernibility" finds few cuts on all attributes at once that keep
         the positive region. "auto" is "mdlp" where that keeps at least half of the positive
@@ -87,16 +96,19 @@ def find_cuts(
     special
         Numbers that are codes, such as -9 for "refused": a list for all attributes, or a dict of
         lists by attribute. They do not move the cuts, and each gets an interval of its own.
+    cuts
+        Some attributes' cuts or groups, which stay as they are given. The rest are found.
     sample_weight
-        A weight for each object. For "optimal" only the ratios count. The other methods take a
-        weight as so many copies.
+        A weight for each object. For "optimal" and "joint" only the ratios count. The other methods
+        take a weight as so many copies.
     options
         ``bins``: the number of intervals for "width" and "frequency" (5), and the most for
         "optimal", "mdlp", "chimerge" and "caim". ``alpha``: the level of ChiMerge's test (0.05).
         ``min_bucket``: the objects that 1R's leading class needs in a bucket (6). For "optimal",
         ``min_size`` is the least share of the rows in an interval, ``monotone=True`` lets the rate
         of two classes only rise or only fall, and ``group=True`` also cuts the scales and groups
-        the symbols' values. It groups any text that `attributes` names.
+        the symbols' values. It groups any text that `attributes` names. "joint" takes these
+        three too, and ``penalty``; its ``monotone`` is as in `induce_rules`.
 
     Examples
     --------
@@ -112,27 +124,57 @@ def find_cuts(
     supervised = is_supervised(method)
     if supervised or not isinstance(table, InformationSystem):
         table = any_table(table, f"The method {method!r}")
-    group = options.get("group", False)
-    numeric, symbolic = _positions(table, attributes, group, may_group=method == "optimal")
-    names = table.names(sorted(numeric + symbolic))
-    codes = special_codes(table, special, table.names(numeric))
-    stated = None if attributes is None else names
-    again = {"method": method, "attributes": stated, "special": codes or None, **options}
-    weights = None
     if sample_weight is not None and not isinstance(table, InformationSystem):
         raise RoughSetsError("A lazy table takes no sample_weight.")
+    group = options.get("group", False)
+    numeric, symbolic = _positions(table, attributes, group, may_group=method in LEARNED)
+    stated = None if attributes is None else table.names(sorted(numeric + symbolic))
+    fixed, codes = fixed_cuts(table, cuts, special, table.names(numeric))
+    names = table.names(sorted({*numeric, *symbolic, *map(table.position, fixed)}))
+    again = {"method": method, "attributes": stated, "special": codes or None, **options}
+    again |= {"cuts": fixed} if fixed else {}
     looks = "the cuts" if supervised else None
     step = Step(_find_again, again, looks, RowWeights.of(table, sample_weight))
-    schema = table.schema_of_types
-    if isinstance(table, InformationSystem) and method == "optimal":
+    schema, weights = table.schema_of_types, None
+    if isinstance(table, InformationSystem) and method in LEARNED:
         table, weights = with_weights(table, sample_weight)
     elif isinstance(table, InformationSystem) and sample_weight is not None:
         table = with_copies(table, sample_weight)
-    table = without_codes(table, codes)
-    if method == "auto":
-        cuts = _automatic(any_table(table, "This method"), names)
-        return Cuts(cuts, cuts.method, cuts.notes, schema, step, special=codes)
-    skipped = unlearned(table.sample()) if weights is not None and attributes is None else []
+    found_on = table if isinstance(table, InformationSystem) else table.sample(), weights
+    rest = [name for name in names if name not in fixed]
+    if method == "joint":
+        options.pop("group", None)
+        how = JointOptions(fixed, codes, **options)
+        parts, notes = joint_cuts(any_table(table, "This method"), names, stated, weights, how)
+    else:
+        table = without_codes(table, {name: codes[name] for name in codes if name not in fixed})
+        table = fixed.apply(table) if fixed else table
+        if method == "auto":
+            method, parts, notes = _automatic(any_table(table, "This method"), rest)
+        else:
+            skipped = unlearned(table.sample()) if weights is not None and not stated else []
+            places = (
+                _positions(table, rest, group, may_group=True) if fixed else (numeric, symbolic)
+            )
+            parts, notes = _found(table, method, *places, weights, skipped, options)
+    if not names:
+        notes.append("No attribute is continuous. To cut a numeric one, name it as continuous.")
+    parts |= fixed
+    found = Cuts({name: parts[name] for name in names}, method, notes, schema, step, special=codes)
+    found.found_on = found_on
+    return found
+
+
+def _found(
+    table: InformationSystem | Table,
+    method: str,
+    numeric: list[int],
+    symbolic: list[int],
+    weights: Array | None,
+    skipped: Sequence[str],
+    options: dict[str, Any],
+) -> tuple[dict[str, Any], list[str]]:
+    """Return each attribute's cuts or groups in its own values, and notes."""
     if method == "optimal":
         found, notes = _optimal(
             any_table(table, "This method"), numeric, symbolic, weights, skipped, options
@@ -145,28 +187,14 @@ def find_cuts(
         if len(sample) < len(table):
             notes.append(f"The cuts keep the positive region of a sample of {len(sample):,} rows.")
     else:
-        cuts_of, _, why_no_cut = _ONE_BY_ONE[method]
-
-        def one(counts: SortedCounts) -> list[float]:
-            return cuts_of(counts, **options) if len(counts.values) > 1 else []
-
-        tried = numeric
-        if (
-            method == "mdlp"
-            and isinstance(table, DecisionTable)
-            and len(numeric) > max(len(table), _WIDE)
-        ):
-            tried = list(compress(numeric, mdlp.get_a_cut(table, numeric).tolist()))
-        of_tried, notes = _each(table, tried, supervised, one)
-        by_position = dict(zip(tried, of_tried, strict=True))
-        found = [by_position.get(position, []) for position in numeric]
+        found, notes = _one_by_one(table, method, numeric, options)
+        why_no_cut = _ONE_BY_ONE[method].why_no_cut
     parts = dict(zip(table.names(numeric + symbolic), found, strict=True))
+    names = table.names(sorted(numeric + symbolic))
     if identifiers := [name for name in names if name in skipped]:
         notes.append(f"No cut for {listed(identifiers)}, which looks like an identifier.")
     if uncut := [name for name in names if not parts[name] and name not in skipped]:
         notes.append(f"No cut for {listed(uncut)}: {why_no_cut}.")
-    if not names:
-        notes.append("No attribute is continuous. To cut a numeric one, name it as continuous.")
     all_names, _, domains = table.sample().parts.conditions
     for position in compress(numeric, found):
         if not domains[position].is_numeric:
@@ -176,21 +204,33 @@ def find_cuts(
         name, values = all_names[position], domains[position].values
         groups = parts[name] or [np.arange(len(values))]
         parts[name] = [values[members].tolist() for members in groups]
-    return Cuts({name: parts[name] for name in names}, method, notes, schema, step, special=codes)
+    return parts, notes
 
 
-def _find_again(
-    table: InformationSystem,
-    attributes: Sequence[str] | None,
-    special: Mapping[str, Any] | None,
-    **options: Any,
-) -> Cuts:
+def _one_by_one(
+    table: InformationSystem | Table, method: str, numeric: list[int], options: dict[str, Any]
+) -> tuple[list[list[Any]], list[str]]:
+    cuts_of, supervised, _ = _ONE_BY_ONE[method]
+
+    def one(counts: SortedCounts) -> list[float]:
+        return cuts_of(counts, **options) if len(counts.values) > 1 else []
+
+    tried, is_wide = numeric, len(numeric) > max(len(table), _WIDE)
+    if method == "mdlp" and is_wide and isinstance(table, DecisionTable):
+        tried = list(compress(numeric, mdlp.get_a_cut(table, numeric).tolist()))
+    of_tried, notes = _each(table, tried, supervised, one)
+    by_position = dict(zip(tried, of_tried, strict=True))
+    return [by_position.get(position, []) for position in numeric], notes
+
+
+def _find_again(table: InformationSystem, attributes: Sequence[str] | None, **options: Any) -> Cuts:
     """Keep to the table's attributes, of which a redone selection may have dropped some."""
     if attributes is not None:
         attributes = [name for name in attributes if name in table.conditions]
-    if special is not None:
-        special = {name: codes for name, codes in special.items() if name in table.conditions}
-    return find_cuts(table, attributes=attributes, special=special, **options)
+    for option, given in options.items():
+        if isinstance(given, Mapping):
+            options[option] = {name: given[name] for name in given if name in table.conditions}
+    return find_cuts(table, attributes=attributes, **options)
 
 
 def discretize(
@@ -217,7 +257,7 @@ def is_supervised(method: str) -> bool:
 
 def _check_options(method: str, options: dict[str, Any]) -> None:
     check_choice("method", method, [*METHODS, "auto"])
-    known = list(_OPTIONS_OF_OPTIMAL) if method == "optimal" else []
+    known = list(LEARNED.get(method, ()))
     if method in _ONE_BY_ONE:
         _, *known = signature(_ONE_BY_ONE[method].cuts).parameters
     for name, value in options.items():
@@ -225,7 +265,11 @@ def _check_options(method: str, options: dict[str, Any]) -> None:
             raise RoughSetsError(
                 f"The method {method!r} takes {listed(known) or 'no option'}, not {name!r}."
             )
-        if name in ("monotone", "group"):
+        if name == "penalty":
+            check_penalty(value)
+        elif name == "monotone" and method == "joint":
+            continue  # it may name attributes, and is checked against them
+        elif name in ("monotone", "group"):
             if not isinstance(value, bool | np.bool_):
                 raise RoughSetsError(f"{name} must be True or False, not {value!r}.")
         elif name in ("alpha", "min_size"):
@@ -251,7 +295,7 @@ def _positions(
     if symbolic and not may_group:
         raise RoughSetsError(
             f"Only numbers and times can be cut, and {listed(table.names(symbolic))} holds other"
-            " values. The method 'optimal' groups them."
+            " values. The methods 'optimal' and 'joint' group them."
         )
     if (symbolic or group) and not isinstance(table, InformationSystem):
         raise RoughSetsError("Values are grouped in memory only, and this table is on an engine.")
@@ -333,7 +377,7 @@ def _as_evidence(table: Table, given: Array | None) -> tuple[Array, Array, Seque
     return weights, len(table) * totals / totals.sum() / units, notes
 
 
-def _automatic(table: Table, names: Sequence[str]) -> Cuts:
+def _automatic(table: Table, names: Sequence[str]) -> tuple[str, dict[str, Any], list[str]]:
     def gamma(each: Table) -> float:  # continuous values count as they are
         return each.count_positive(range(len(each.conditions))) / len(each)
 
@@ -348,4 +392,4 @@ def _automatic(table: Table, names: Sequence[str]) -> Cuts:
         f"Discretized {counted(len(names), 'attribute')} by {cuts.method}, {why}:"
         f" {counted(cuts.total, 'cut')}, and γ is {after:.2f} (uncut, {before:.2f})."
     )
-    return Cuts(cuts, cuts.method, [said, *cuts.notes] if names else cuts.notes)
+    return cuts.method, dict(cuts), [said, *cuts.notes] if names else []

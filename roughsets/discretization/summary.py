@@ -10,7 +10,8 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets._display import PRINTED_ROWS, Grid, Rows, Section, jsonable
 from roughsets.errors import RoughSetsError, unknown
-from roughsets.tables import DecisionTable
+from roughsets.schema import Domain
+from roughsets.tables import DecisionTable, InformationSystem
 
 if TYPE_CHECKING:
     from roughsets.discretization.cuts import Cuts
@@ -30,11 +31,8 @@ class IntervalSummary:
     #: The weight of evidence, and its part of the information value. Both take two classes.
     woe: float | None
     iv: float | None
-
-    @property
-    def objects(self) -> float:
-        """The number of objects."""
-        return sum(self.counts.values())
+    #: The objects of all classes, or of none.
+    objects: float = 0
 
     @property
     def rates(self) -> dict[Any, float]:
@@ -47,13 +45,20 @@ class CutSummary(Rows[IntervalSummary]):
     """An `IntervalSummary` for each interval. `Cuts.summary` makes it, and has the definitions."""
 
     def __init__(
-        self, rows: Iterable[IntervalSummary], cuts: "Cuts", classes: Sequence[Any], event: Any
+        self,
+        rows: Iterable[IntervalSummary],
+        cuts: "Cuts",
+        classes: Sequence[Any],
+        event: Any,
+        psi: dict[str, float],
     ) -> None:
         super().__init__(rows)
         self.cuts = cuts
         self.classes = tuple(classes)
         #: The class that a positive weight favours; None unless there are two.
         self.event = event
+        #: The population stability index of each attribute whose cuts were found on some rows.
+        self.psi = psi
 
     @property
     def information_value(self) -> dict[str, float]:
@@ -77,9 +82,9 @@ class CutSummary(Rows[IntervalSummary]):
             places[row.attribute] += 1
         return weights
 
-    def to_sql(self, table: str | None = None) -> str:
+    def to_sql(self, table: str | None = None, *, dialect: str | None = None) -> str:
         """Return a list for SELECT that puts its weight of evidence in place of each value."""
-        return self.cuts.to_sql(table, outcomes=self.weights())
+        return self.cuts.to_sql(table, outcomes=self.weights(), dialect=dialect)
 
     def _record(self, item: IntervalSummary) -> dict[str, Any]:
         return {
@@ -100,8 +105,8 @@ class CutSummary(Rows[IntervalSummary]):
         return {**{name: name for name in names}, "woe": "WoE", "iv": "IV"}
 
     def to_dict(self) -> dict[str, Any]:
-        """Return the rows, the event and each attribute's information value."""
-        facts = {"event": self.event, "information_value": self.information_value}
+        """Return the rows, the event, and each attribute's information value and stability."""
+        facts = {"event": self.event, "information_value": self.information_value, "psi": self.psi}
         return {**super().to_dict(), **jsonable(facts)}
 
     def to_text(self, most: int | None = None) -> str:
@@ -110,41 +115,69 @@ class CutSummary(Rows[IntervalSummary]):
 
     def _listing(self, most: int | None) -> Iterator[Section]:
         yield self.grid(most)
-        if values := sorted(self.information_value.items(), key=lambda item: -item[1]):
-            yield from ("", Grid(["attribute", "IV"], values[:most], len(values)))
+        has_moved = any(self.psi.values()) or not self.classes
+        for heading, values in (
+            ("IV", self.information_value),
+            ("PSI", self.psi if has_moved else {}),
+        ):
+            if falling := sorted(values.items(), key=lambda item: -item[1]):
+                yield from ("", Grid(["attribute", heading], falling[:most], len(falling)))
 
     def _sections(self) -> Iterator[Section]:
         return self._listing(PRINTED_ROWS)
 
 
-def summarize(cuts: "Cuts", table: DecisionTable, event: Any, weights: Array | None) -> CutSummary:
-    """Count the table by the intervals of each attribute."""
-    sizes = table.class_blocks.sizes()
-    present = np.flatnonzero(sizes)
-    classes = table.decision_column.domain.values[present].tolist()
+def sizes_in(cuts: "Cuts", table: InformationSystem, name: str, weights: Array | None) -> Array:
+    """Return the rows in each of an attribute's intervals, and last those with a gap."""
+    column, n_labels = table.column(name), len(cuts.labels(name))
+    if n_labels == 1 and not column.domain.has_missing:  # as most of a wide table's attributes are
+        return np.array([len(table), 0])
+    return np.bincount(cuts.cut(column).codes, _scaled(weights), n_labels + 1)
+
+
+def _scaled(weights: Array | None) -> Array | None:
+    if weights is None or not np.ptp(weights):
+        return None
+    relative: Array = weights / weights.max()
+    return relative / float(relative.mean())
+
+
+def summarize(cuts: "Cuts", table: InformationSystem, weights: Array, event: Any) -> CutSummary:
+    """Count the table by the intervals of each attribute, and by its classes if it has any."""
+    keys, present, classes = np.zeros(len(table), np.int64), np.zeros(1, np.int64), []
+    if isinstance(table, DecisionTable):
+        keys, present = table.class_blocks.keys, np.flatnonzero(table.class_blocks.sizes())
+        classes = table.decision_column.domain.values[present].tolist()
     if len(classes) != 2:
         if event is not None:
             raise RoughSetsError(f"event= takes two classes, and the table has {len(classes):,}.")
     elif event is None:
         event = classes[1]
-    elif (code := table.decision_column.domain.code_of(event)) is not None and code in present:
-        event = table.decision_column.domain.values.item(code)
     else:
-        raise unknown("decision class", event, classes)
-    rows = []
+        event = classes[_place_of(event, table.column(str(table.decision)).domain, present)]
+    rows, psi, scaled, width = [], {}, _scaled(weights), present[-1] + 1
     for name in cuts:
         labels = [*cuts.labels(name), _MISSING]
-        cells = cuts.cut(table.column(name)).codes.astype(np.int64) * len(sizes)
-        cells += table.class_blocks.keys
-        counts = np.bincount(cells, weights, len(labels) * len(sizes)).reshape(len(labels), -1)
+        cells = cuts.cut(table.column(name)).codes.astype(np.int64) * width + keys
+        counts = np.bincount(cells, scaled, len(labels) * width).reshape(len(labels), -1)
+        if name in cuts.sizes:
+            terms = _weigh(counts.sum(axis=1), np.array(cuts.sizes[name]))
+            psi[name] = round(sum(part for _, part in terms), 12)
         counts = counts[:, present] if counts[-1].any() else counts[:-1, present]
         evidence: Any = [(None, None)] * len(counts)
         if event is not None:
             place = classes.index(event)
             evidence = _weigh(counts[:, place], counts[:, 1 - place])
         for label, row, (woe, iv) in zip(labels, counts.tolist(), evidence, strict=False):
-            rows.append(IntervalSummary(name, label, dict(zip(classes, row, strict=True)), woe, iv))
-    return CutSummary(rows, cuts, classes, event)
+            by_class: dict[Any, float] = dict(zip(classes, row, strict=False))
+            rows.append(IntervalSummary(name, label, by_class, woe, iv, sum(row)))
+    return CutSummary(rows, cuts, classes, event, psi)
+
+
+def _place_of(event: Any, domain: Domain, present: Array) -> int:
+    if (code := domain.code_of(event)) is None or code not in present:
+        raise unknown("decision class", event, domain.values[present].tolist())
+    return int(present.searchsorted(code))
 
 
 def _weigh(events: Array, others: Array) -> list[tuple[float, float]]:

@@ -1,7 +1,9 @@
 """Decision rules as a scikit-learn classifier."""
 
+from itertools import chain
 from typing import Any, Self
 
+import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted
@@ -9,10 +11,22 @@ from sklearn.utils.validation import check_is_fitted
 from roughsets._compiled import Array
 from roughsets.discretization import discretize
 from roughsets.estimators.inputs import ClassifierInputs, encode_features, weights_within
-from roughsets.induction import induce_rules, to_predict
-from roughsets.rules import Explanation, NewRows, new_rows_of, winners
+from roughsets.induction import LEARNED, induce_rules, to_predict
+from roughsets.rules import Explanation, NewRows, RuleSet, new_rows_of, winners
 from roughsets.schema import Source
-from roughsets.tables import with_copies
+from roughsets.tables import DecisionTable, with_copies
+
+_PASSED_ON = (
+    "max_rules",
+    "max_length",
+    "min_support",
+    "penalty",
+    "model",
+    "cuts",
+    "special",
+    "monotone",
+    "min_size",
+)
 
 
 class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -24,12 +38,17 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
     Parameters
     ----------
     method
-        As in `induce_rules`. The default is "concise", or "modlem" if a `kind` is named. The
-        others need continuous features cut first, which "auto" does.
+        As in `induce_rules`. The default is "concise", or "modlem" if a `kind` is named. "lem2",
+        "blocks" and "all" need continuous features cut first, which "auto" does.
     kind
         For the exact methods. The default is "majority".
     max_rules, max_length, min_support, penalty, class_weight
         As in `induce_rules`.
+    model
+        A `Dominance`, for ordered classes. A better row then never gets a worse class. `y` holds
+        numbers, or is an ordered categorical.
+    cuts, special, monotone, min_size
+        For the method "scorecard", as in `induce_rules`.
     symbolic, continuous
         Features by name or position, or "all", where the default rule is not wanted.
 
@@ -57,6 +76,11 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         min_support: float = 1,
         penalty: float = 1.0,
         class_weight: Any = None,
+        model: Any = None,
+        cuts: Any = None,
+        special: Any = None,
+        monotone: Any = False,
+        min_size: float | None = None,
         symbolic: Any = None,
         continuous: Any = None,
     ) -> None:
@@ -67,6 +91,11 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         self.min_support = min_support
         self.penalty = penalty
         self.class_weight = class_weight
+        self.model = model
+        self.cuts = cuts
+        self.special = special
+        self.monotone = monotone
+        self.min_size = min_size
         self.symbolic = symbolic
         self.continuous = continuous
 
@@ -76,28 +105,30 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         For concise rules only the ratios of `sample_weight` count. The exact methods take a weight
         as so many copies. Rows with the same label in `groups` are one observation.
         """
-        method, kind = to_predict(self.method, self.kind)
-        table, class_weight = self._fit_classes(X, y, groups), self.class_weight
-        notes, weights = table.notes, weights_within(table, X, sample_weight)
-        if method != "concise" and (weights is not None or class_weight is not None):
-            factors = compute_sample_weight(class_weight, self.classes_[table.class_blocks.keys])
+        table = self._fit_classes(X, y, groups, keeps_order=self.model is not None)
+        self.rules_ = self.rules_for(table, weights_within(table, X, sample_weight))
+        # The rules keep an ordered y's own order, and scikit-learn expects the classes sorted.
+        self._order = np.argsort(self.classes_) if self.model else np.arange(len(self.classes_))
+        self.classes_ = self.classes_[self._order]
+        notes = table.notes, getattr(self.rules_.table, "notes", ()), self.rules_.notes
+        self.notes_ = tuple(dict.fromkeys(chain(*notes)))
+        return self
+
+    def rules_for(self, table: DecisionTable, sample_weight: Any = None) -> RuleSet:
+        """Return the rules that these settings give for a table, with no fitting."""
+        method, kind = to_predict(self.method, self.kind, self.model)
+        weights, class_weight = sample_weight, self.class_weight
+        if method not in LEARNED and (weights is not None or class_weight is not None):
+            labels = table.decision_column.domain.decode(table.class_blocks.keys)
+            factors = compute_sample_weight(class_weight, labels)
             table = with_copies(table, factors if weights is None else factors * weights)
             weights = class_weight = None
-        if table.continuous and method not in ("concise", "modlem"):
+        if table.continuous and method not in (*LEARNED, "modlem", "domlem"):
             table = discretize(table, "auto")
-        self.rules_ = induce_rules(
-            table,
-            method,
-            kind=kind,
-            max_rules=self.max_rules,
-            max_length=self.max_length,
-            min_support=self.min_support,
-            penalty=self.penalty,
-            sample_weight=weights,
-            class_weight=class_weight,
+        options = {name: getattr(self, name) for name in _PASSED_ON}
+        return induce_rules(
+            table, method, kind=kind, sample_weight=weights, class_weight=class_weight, **options
         )
-        self.notes_ = tuple(dict.fromkeys(notes + table.notes + self.rules_.notes))
-        return self
 
     def _new_rows(self, X: Any) -> NewRows:
         check_is_fitted(self, "rules_")
@@ -105,15 +136,15 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         return new_rows_of(source, self.rules_.schema, self.rules_.attributes).warned()
 
     def predict(self, X: Any) -> Array:
-        """Return each row's likeliest class."""
+        """Return each row's likeliest class, or under a `model` its median one."""
         rows = self._new_rows(X)
-        predicted: Array = self.classes_[winners(self.rules_, rows)]
+        predicted: Array = self.classes_[np.argsort(self._order)][winners(self.rules_, rows)]
         return predicted
 
     def predict_proba(self, X: Any) -> Array:
         """Return each row's probabilities, in the order of ``classes_``."""
         rows = self._new_rows(X)
-        return self.rules_.predict_proba(rows)
+        return self.rules_.predict_proba(rows)[:, self._order]
 
     def explain(self, X: Any) -> list[Explanation]:
         """Return for each row its class and the rules that voted."""

@@ -9,8 +9,8 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from roughsets._compiled import Array
-from roughsets.discretization import Cuts, find_cuts, is_supervised
-from roughsets.errors import check_choice
+from roughsets.discretization import LEARNED, Cuts, find_cuts, is_supervised
+from roughsets.errors import RoughSetsError, check_choice
 from roughsets.estimators.inputs import (
     feature_names,
     fit_table,
@@ -22,6 +22,8 @@ from roughsets.estimators.inputs import (
 from roughsets.measures import uncertainty
 from roughsets.tables import DecisionTable, InformationSystem, with_copies, with_weights
 
+_PASSED_ON = "bins", "alpha", "min_bucket", "min_size", "special", "cuts", "penalty"
+
 
 class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Replace each continuous feature by the number of its interval, from 0.
@@ -32,7 +34,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
 
     Parameters
     ----------
-    method, bins, alpha, min_bucket, min_size, monotone, group, special
+    method, bins, alpha, min_bucket, min_size, monotone, group, special, cuts, penalty
         As in `find_cuts`.
     missing
         "nan" leaves a missing value as nan. "interval" numbers it after the other intervals, so
@@ -47,7 +49,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
     Attributes
     ----------
     cuts_
-        The `Cuts`, by feature name.
+        The `Cuts`, by feature name. If you assign others, the output follows them.
     gamma_, notes_
         γ of the discretized training table (nan with no labels), and what was done to it.
 
@@ -66,9 +68,11 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         alpha: float | None = None,
         min_bucket: int | None = None,
         min_size: float | None = None,
-        monotone: bool = False,
+        monotone: Any = False,
         group: bool = False,
         special: Any = None,
+        cuts: Any = None,
+        penalty: float | None = None,
         missing: str = "nan",
         encode: str = "ordinal",
         symbolic: Any = None,
@@ -82,6 +86,8 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         self.monotone = monotone
         self.group = group
         self.special = special
+        self.cuts = cuts
+        self.penalty = penalty
         self.missing = missing
         self.encode = encode
         self.symbolic = symbolic
@@ -90,22 +96,27 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None) -> Self:
         """Find the cuts. "width" and "frequency" need no `y`, and take any.
 
-        For "optimal" only the ratios of `sample_weight` count. The other methods take a weight as
-        so many copies. For "optimal", rows with the same label in `groups` are one observation.
+        For "optimal" and "joint" only the ratios of `sample_weight` count, and rows with the same
+        label in `groups` are one observation. The other methods take a weight as so many copies.
         """
         check_choice("treatment of missing values", self.missing, ("nan", "interval"))
         check_choice("encoding", self.encode, ("ordinal", "woe"))
         table = fit_table(self, X, y, groups, supervised=self._needs_labels())
         notes, weights = table.notes, weights_within(table, X, sample_weight)
-        if weights is not None and self.method == "optimal":
+        if weights is not None and self.method in LEARNED:
             table, weights = with_weights(table, weights)
         elif weights is not None:
             table, weights = with_copies(table, weights), None
-        special = self.special
-        if isinstance(special, Mapping):
-            special = dict(zip(named(self, X, list(special)), special.values(), strict=True))
-        self.cuts_ = self.cuts_for(table, special, weights)
-        self._outcomes = self._find_outcomes(table, weights)
+        by_name: dict[str, Any] = {}
+        for option in "special", "cuts", "monotone":
+            given = getattr(self, option)
+            if isinstance(given, dict):
+                by_name[option] = dict(
+                    zip(named(self, X, list(given)), given.values(), strict=True)
+                )
+            elif option == "monotone" and isinstance(given, list | tuple):
+                by_name[option] = named(self, X, given)
+        self._adopt(self.cuts_for(table, weights, **by_name))
         self.notes_ = notes + self.cuts_.notes
         self.gamma_ = float("nan")
         self._identifiers = table.set_aside if self.group else ()  # one group each
@@ -114,36 +125,41 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
             self.notes_ += (f"Discretized by {self.cuts_.method}; γ is now {self.gamma_:.2f}.",)
         return self
 
-    def cuts_for(
-        self, table: InformationSystem, special: Any = None, sample_weight: Any = None
-    ) -> Cuts:
+    @property
+    def cuts_(self) -> Cuts:
+        """The fitted cuts."""
+        return self._cuts
+
+    @cuts_.setter
+    def cuts_(self, cuts: Mapping[str, Any]) -> None:
+        edited = self._cuts | cuts
+        self._adopt(Cuts({name: edited[name] for name in cuts}))
+
+    def _adopt(self, cuts: Cuts) -> None:
+        """Take these cuts, with what to put out for each interval and last for a gap."""
+        outcomes: dict[str, Any] = {}
+        if self.encode == "woe" or self.missing == "interval":
+            if cuts.found_on is None:
+                raise RoughSetsError(
+                    "A pickled Discretizer holds no rows to weigh other intervals by. Fit one with"
+                    " cuts= instead."
+                )
+            table, weights = cuts.found_on
+            if self.encode == "woe":
+                outcomes = cuts.summary(table, sample_weight=weights).weights()
+            for name in cuts.keys() - outcomes.keys():
+                sizes = np.array(cuts.sizes[name])
+                outcomes[name] = np.where(sizes > 0, np.arange(len(sizes)), sizes.argmax())
+        self._cuts, self._outcomes = cuts, outcomes
+
+    def cuts_for(self, table: InformationSystem, sample_weight: Any = None, **options: Any) -> Cuts:
         """Return the cuts that these settings give for a table, with no fitting."""
-        return find_cuts(
-            table,
-            self.method,
-            special=self.special if special is None else special,
-            sample_weight=sample_weight,
-            bins=self.bins,
-            alpha=self.alpha,
-            min_bucket=self.min_bucket,
-            min_size=self.min_size,
-            monotone=self.monotone or None,
-            group=self.group or None,
-        )
+        own = {name: getattr(self, name) for name in _PASSED_ON}
+        own |= {"monotone": self.monotone or None, "group": self.group or None}
+        return find_cuts(table, self.method, sample_weight=sample_weight, **own | options)
 
     def _needs_labels(self) -> bool:
         return is_supervised(self.method) or self.encode == "woe"
-
-    def _find_outcomes(self, table: InformationSystem, weights: Array | None) -> Mapping[str, Any]:
-        """Return what to put out for each interval and last for a gap, if not their numbers."""
-        if self.encode == "woe":
-            return self.cuts_.summary(table, sample_weight=weights).weights()
-        outcomes = {}
-        for name in self.cuts_ if self.missing == "interval" else ():
-            n_outcomes = len(self.cuts_.labels(name)) + 1
-            sizes = np.bincount(self.cuts_.cut(table.column(name)).codes, weights, n_outcomes)
-            outcomes[name] = np.where(sizes > 0, np.arange(n_outcomes), sizes.argmax())
-        return outcomes
 
     def transform(self, X: Any) -> Any:
         """Return the intervals' numbers, and the other features as they are."""

@@ -111,7 +111,13 @@ def encode_features(estimator: Any, X: Any, *, reset: bool) -> Sequence[Column]:
 
 
 def fit_table(
-    estimator: Any, X: Any, y: Any, groups: Any = None, *, supervised: bool
+    estimator: Any,
+    X: Any,
+    y: Any,
+    groups: Any = None,
+    *,
+    supervised: bool,
+    keeps_order: bool = False,
 ) -> InformationSystem:
     """Make the table to fit on, by the estimator's `symbolic` and `continuous`."""
     if supervised:
@@ -119,7 +125,7 @@ def fit_table(
     columns = list(encode_features(estimator, X, reset=True))
     decision = None
     if supervised:
-        target = encode_target(estimator, y)
+        target = encode_target(estimator, y, keeps_order=keeps_order)
         if _labels(y).dtype.kind == "f" and not target.domain.is_whole:
             raise RoughSetsError("Unknown label type: y is continuous. Bin it into classes first.")
         check_consistent_length(columns[0].codes if columns else target.codes, target.codes)
@@ -173,7 +179,7 @@ def check_given(estimator: Any, y: Any) -> None:
         )
 
 
-def encode_target(estimator: Any, y: Any) -> Column:
+def encode_target(estimator: Any, y: Any, *, keeps_order: bool = False) -> Column:
     """Encode `y` under a name that no feature has."""
     labels = _labels(y, warn=True)
     if labels.dtype.kind == "f" and not np.isfinite(labels).all():
@@ -181,7 +187,8 @@ def encode_target(estimator: Any, y: Any) -> Column:
     # A classifier's classes are sorted, but elsewhere a categorical's own order matters.
     is_ordered = getattr(getattr(y, "dtype", None), "ordered", False)
     name = free_name("y", getattr(estimator, "feature_names_in_", ()))
-    target = encode_values(name, y if is_ordered and not is_classifier(estimator) else labels)
+    keeps_order = keeps_order or not is_classifier(estimator)
+    target = encode_values(name, y if is_ordered and keeps_order else labels)
     is_categorical = str(getattr(y, "dtype", "")).lower().startswith(("categor", "enum"))
     is_text = labels.dtype.kind in "OSU" and all(
         isinstance(each, str) for each in target.domain.values
@@ -206,8 +213,11 @@ def _labels(y: Any, warn: bool = False) -> Array:
 class ClassifierInputs:
     """What our classifiers share: their table, their classes and their tags."""
 
-    def _fit_classes(self, X: Any, y: Any, groups: Any = None) -> DecisionTable:
-        table = decision_table(fit_table(self, X, y, groups, supervised=True), type(self).__name__)
+    def _fit_classes(
+        self, X: Any, y: Any, groups: Any = None, *, keeps_order: bool = False
+    ) -> DecisionTable:
+        fitted = fit_table(self, X, y, groups, supervised=True, keeps_order=keeps_order)
+        table = decision_table(fitted, type(self).__name__)
         first_rows = table.universe.rows_at(table.class_blocks.representatives())
         self.classes_ = _labels(y)[first_rows]
         return table

@@ -86,8 +86,7 @@ def _as_given(cuts: Cuts) -> Contender:
         # A selection that was redone may hold attributes for which there are no cuts.
         given = dict.fromkeys(table.continuous, ()) | dict(cuts)
         present = {name: given[name] for name in table.conditions if name in given}
-        special = {name: codes for name, codes in cuts.special.items() if name in present}
-        return Cuts(present, schema=table.schema_of_types, special=special).apply(table)
+        return Cuts(present, schema=table.schema_of_types).apply(table)
 
     return Contender(fit, fixed=True)
 

@@ -11,7 +11,7 @@ from roughsets._compiled import Array
 from roughsets._display import jsonable
 from roughsets.evaluation.scoring import ACCURACY, DEFAULT_SCORING, LOG_LIKELIHOOD, Answers, Scorer
 from roughsets.evaluation.validation import cross_validate, lead_over_guessing
-from roughsets.induction import induce_rules, to_predict
+from roughsets.induction import LEARNED, induce_rules, to_predict
 from roughsets.rules import RuleSet, new_rows_of, winners
 from roughsets.schema import checked_weights
 from roughsets.tables import DecisionTable, Folds, decision_table, without_unlearned
@@ -67,6 +67,8 @@ def evaluate_rules(
 ) -> RuleAccuracy:
     """Cross-validate `induce_rules`, to which `method`, `kind` and the `limits` go.
 
+    Those are any of its options, such as `model`.
+
     The defaults are those of `RuleClassifier`.
     `scoring` is a name or a scorer, as in scikit-learn. The default is the mean of the classes'
     recalls, which a rare class does not fool. `folds` is a number of stratified ones, or a
@@ -83,7 +85,7 @@ def evaluate_rules(
     (1.0, 0.75)
     """
     table = decision_table(table, "evaluate_rules")
-    method, kind = to_predict(method, kind)
+    method, kind = to_predict(method, kind, limits.get("model"))
     deadline = deadline_after(time_limit)
     if (attributes := limits.pop("attributes", None)) is not None:
         table = table.select(attributes)  # which remembers a reduct
@@ -100,8 +102,8 @@ def evaluate_rules(
         return induce_rules(seen, method, kind=kind, time_limit=left, sample_weight=own, **limits)
 
     # With a rare class, only the probabilities may be better. Exact rules have them at a price.
-    scorers = [scorer, LOG_LIKELIHOOD] if method == "concise" else [scorer]
-    with_chances = method == "concise" or scorer.function is not None
+    scorers = [scorer, LOG_LIKELIHOOD] if method in LEARNED else [scorer]
+    with_chances = method in LEARNED or scorer.function is not None
     held_out = cross_validate(dealt, partial(answers_by_rules, induce, with_chances))
     uses = Counter(name for each in held_out.answers for name in each.attributes)
     used = [name for name, _ in uses.most_common()]

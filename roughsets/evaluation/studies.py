@@ -20,6 +20,7 @@ from roughsets.errors import RoughSetsError, check_choice, check_count
 from roughsets.evaluation.contenders import by_name, contender_of, cuts_on_each, is_selector
 from roughsets.evaluation.features import for_contender, step_at
 from roughsets.evaluation.judges import answers_of, check_judge, judge
+from roughsets.evaluation.rules import answers_by_rules
 from roughsets.evaluation.scoring import DEFAULT_SCORING, Answers, Scorer
 from roughsets.evaluation.standings import Outcome, Outcomes, Study
 from roughsets.evaluation.validation import Attempt, cross_validate
@@ -211,6 +212,10 @@ def _classify(classifier: Any, table: DecisionTable, train: Array, test: Array) 
     from sklearn.base import clone
 
     started, classifier = time.perf_counter(), clone(classifier)
+    if hasattr(classifier, "rules_for"):  # whose options name the table's attributes
+        rules = classifier.rules_for(table.at(train))
+        answers = answers_by_rules(lambda *_: rules, True, table, train, test)
+        return answers._replace(size=rules.size, seconds=time.perf_counter() - started)
     rows = for_contender(table, classifier, train, one_hot=True)
     answers = answers_of(classifier, rows, table, train, test)
     rules = getattr(step_at(classifier, -1), "rules_", None)

@@ -69,6 +69,13 @@ class Dominance(Model):
             )
         return -1 if name in self.cost or domain.preference == "cost" else 1
 
+    def directions(self, table: DecisionTable, attributes: Sequence[str]) -> list[int]:
+        """Return 1 for each attribute that rises with the decision, -1, or 0 for a nominal one."""
+        for name in (*self.cost, *self.nominal):
+            table.recipe.origin.column(name)  # a selection may have dropped it since
+        sign = self._direction(table, table.decision)
+        return [sign * self._direction(table, name) for name in attributes]
+
     def _ranks(self, table: DecisionTable) -> Array:
         """Return a number for each object's class that is higher for a better one."""
         return table.class_blocks.keys.astype(np.int64) * self._direction(table, table.decision)
@@ -160,7 +167,7 @@ class Dominance(Model):
         for code in range(last):
             members = classes <= code
             unions.append(Union(code, False, members, ~for_lower_codes.meets(~members)))
-        rising = [sign * self._direction(table, name) for name in table.names(positions)]
+        rising = self.directions(table, table.names(positions))
         limits: dict[str, Any] = {"max_length": max_length, "min_support": min_support}
         names = None if attributes is None else table.names(positions)
         again = partial(self.induce_rules, attributes=names, **limits)

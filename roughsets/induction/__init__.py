@@ -1,6 +1,6 @@
 """Inducing decision rules. Each algorithm has a module; the concise rules have a folder."""
 
 from roughsets.induction.domlem import Union, domlem_rules
-from roughsets.induction.methods import induce_rules, rules_to_show, to_predict
+from roughsets.induction.methods import LEARNED, induce_rules, rules_to_show, to_predict
 
-__all__ = ["Union", "domlem_rules", "induce_rules", "rules_to_show", "to_predict"]
+__all__ = ["LEARNED", "Union", "domlem_rules", "induce_rules", "rules_to_show", "to_predict"]

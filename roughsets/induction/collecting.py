@@ -13,7 +13,16 @@ from roughsets._progress import progress
 from roughsets.errors import RoughSetsError, TimeLimitError, check_count, counted, listed, rows_in
 from roughsets.induction.covering import CoveringTarget, Found, Limits
 from roughsets.induction.index import Index
-from roughsets.rules import Baseline, Bound, Rule, RuleSet, allowance_for, strongest
+from roughsets.rules import (
+    Baseline,
+    Bound,
+    Interval,
+    Rule,
+    RuleSet,
+    Scorecard,
+    allowance_for,
+    strongest,
+)
 from roughsets.schema import Meaning, Schema
 from roughsets.tables import DecisionTable, objects_an_observation
 
@@ -96,7 +105,9 @@ def rule_set_of(
 ) -> RuleSet:
     """Give the rules their schema and their objects, and note the classes that have none."""
     named = {decision for rule in rules for decision in rule.classes}
-    if baseline and limits == Limits():  # the class of the rows that meet no rule needs none
+    if method == "monotone":  # whose classes come from thresholds
+        named = set(table.classes)
+    elif baseline and limits == Limits():  # the class of the rows that meet no rule needs none
         named.add(list(table.classes)[int(np.argmax(baseline.scores))])
     if unnamed := [each for each, size in table.classes.items() if size and each not in named]:
         why = "is better than chance" if baseline else "is left"
@@ -107,7 +118,8 @@ def rule_set_of(
     crowding = objects_an_observation(table) if rules else 1
     rules = [replace(r, allowance=crowding * allowance_for(r, schema, n_attributes)) for r in rules]
     terms = schema, table.decision, table.classes
-    return RuleSet(rules, *terms, method, notes, table, baseline, induce_again)
+    kind = Scorecard if baseline and method == "scorecard" else RuleSet
+    return kind(rules, *terms, method, notes, table, baseline, induce_again)
 
 
 def _schema_for(rules: list[Rule], table: DecisionTable) -> Schema:
@@ -116,11 +128,19 @@ def _schema_for(rules: list[Rule], table: DecisionTable) -> Schema:
     used = sorted({name for name, _ in asked}, key=table.position)
     meanings = {name: Meaning.of(table.column(name).domain) for name in (*used, table.decision)}
     for name, condition in asked:
-        if isinstance(condition, Bound) and not condition.order:  # 2.9 is not at least 3
+        if _parts_a_step(condition, meanings[name]):
             meanings[name] = meanings[name]._replace(kind="continuous", values=())
         elif isinstance(condition, Bound) and table.column(name).domain.uncut:
             meanings[name] = Meaning("symbolic", values=condition.order)
     return Schema(meanings, table.conditions)
+
+
+def _parts_a_step(condition: Any, meaning: Meaning) -> bool:
+    """Say whether a number must not count as the nearest step: 2.9 is not at least 3."""
+    if isinstance(condition, Interval) and meaning.kind != "continuous":
+        steps = meaning.steps() if meaning.kind == "scale" and not condition.without else []
+        return not (steps and {condition.low, condition.high} <= {None, *steps})
+    return isinstance(condition, Bound) and not condition.order
 
 
 def _in_words(index: Index, search: Covering, found: list[Found]) -> Iterator[Rule]:

@@ -1,21 +1,24 @@
 """Inducing rules by a method's name."""
 
 import math
-import numbers
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from roughsets._clock import deadline_after
-from roughsets.errors import RoughSetsError, check_choice, counted
+from roughsets.discretization import JointOptions, fixed_cuts, has_thresholds
+from roughsets.errors import RoughSetsError, check_choice, check_penalty, check_share, counted
 from roughsets.induction import blocks, lem2, modlem
 from roughsets.induction.collecting import Covering, checked_limits, collect
 from roughsets.induction.concise import concise_rules
 from roughsets.induction.covering import CoveringTarget, Found, Grower, Limits, cover
 from roughsets.induction.index import Index
 from roughsets.induction.minimal import minimal_rules
+from roughsets.induction.monotone import monotone_rules
+from roughsets.induction.scorecard import scorecard
+from roughsets.induction.task import Task
 from roughsets.rules import PAGE, RuleSet
 from roughsets.schema import Names
 from roughsets.tables import (
@@ -27,8 +30,20 @@ from roughsets.tables import (
 )
 
 _GROWERS: dict[str, Any] = {"blocks": blocks.grower, "lem2": lem2.grower, "modlem": modlem.grower}
-METHODS = (*_GROWERS, "all", "concise")
-_LEAST_PENALTY = 0.01  # which already fits every row
+#: The methods that give weighted rules, to predict with.
+LEARNED = "concise", "scorecard"
+METHODS = (*_GROWERS, "all", *LEARNED, "domlem")
+
+
+@runtime_checkable
+class Preferences(Protocol):
+    """A model under which attributes and classes have an order: `Dominance`."""
+
+    def directions(self, table: DecisionTable, attributes: Sequence[str]) -> list[int]:
+        """Return 1 for an attribute that rises with the classes' codes, -1, or 0 for no order."""
+
+    def induce_rules(self, table: DecisionTable, attributes: Any, **limits: Any) -> RuleSet:
+        """Return the exact rules."""
 
 
 def induce_rules(
@@ -44,6 +59,11 @@ def induce_rules(
     penalty: float = 1.0,
     sample_weight: Any = None,
     class_weight: Any = None,
+    model: Any = None,
+    cuts: Any = None,
+    special: Any = None,
+    monotone: Any = False,
+    min_size: float | None = None,
 ) -> RuleSet:
     """Return decision rules: exact ones, which describe the table, or concise ones to predict.
 
@@ -56,7 +76,8 @@ def induce_rules(
     ----------
     method
         "concise" gives weighted rules that may be impure, and that must each pay for their
-        conditions. It takes continuous attributes as they are.
+        conditions. It takes continuous attributes as they are. "scorecard" gives a `Scorecard`:
+        points for each attribute's intervals, whose ends are the "joint" cuts of `find_cuts`.
 
         "lem2" grows each rule by the value that most uncovered objects have. "modlem" grows it
         by least entropy, and takes continuous attributes as they are. "blocks" shortens the
@@ -74,11 +95,20 @@ def induce_rules(
     time_limit
         Seconds, after which `TimeLimitError` is raised. By default 60 for "all", and else none.
     penalty
-        For concise rules: what a condition costs, beside the usual. Lower gives more rules; the
+        For weighted rules: what a condition costs, beside the usual. Lower gives more rules; the
         least is 0.01.
     sample_weight, class_weight
-        For concise rules: a weight for each object, and "balanced" or a dict by class. Only the
+        For weighted rules: a weight for each object, and "balanced" or a dict by class. Only the
         ratios count, and 0 leaves an object out.
+    model
+        A `Dominance`. Then "concise" gives "at least" and "at most" rules that never predict
+        against dominance, "scorecard" is monotone in its directions, and "domlem" is exact.
+    cuts, special, min_size
+        For a scorecard, as in `find_cuts`.
+    monotone
+        For a scorecard of two classes: True, or a list of attributes, whose points may only rise
+        or only fall. A dict by attribute says whether the rate of the second class is "increasing"
+        or "decreasing".
 
     Examples
     --------
@@ -94,24 +124,67 @@ def induce_rules(
     limits = checked_limits(max_length, min_support, len(table), max_rules)
     deadline = deadline_after(60 if method == "all" and time_limit is None else time_limit)
     positions = sorted(table.positions(attributes, any_type=True))
-    if method == "concise":
+    card = {"cuts": cuts, "special": special, "monotone": monotone or None, "min_size": min_size}
+    if method != "scorecard" and (given := [name for name in card if card[name] is not None]):
+        raise RoughSetsError(f"Only the method 'scorecard' takes {given[0]}=, not {method!r}.")
+    _check_model(model, method)
+    if method in LEARNED:
         if kind is not None:
             raise RoughSetsError(f"Concise rules have no kind. For {kind!r} ones, use 'modlem'.")
-        if not (isinstance(penalty, numbers.Real) and _LEAST_PENALTY <= float(penalty) < math.inf):
-            raise RoughSetsError(
-                f"penalty must be a number from {_LEAST_PENALTY} up, not {penalty!r}."
-            )
+        check_penalty(penalty)
         if attributes is None:
             positions = sorted(set(positions) - set(map(table.position, unlearned(table))))
         table, weights = with_weights(without_unused_values(table), sample_weight)
-        return concise_rules(table, positions, limits, deadline, penalty, weights, class_weight)
+        task = Task(table, positions, limits, deadline, penalty, weights, class_weight)
+        if method == "scorecard":
+            return scorecard(task, _card_options(task, model, **card))
+        if model is not None:
+            return monotone_rules(task, model.directions(table, table.names(positions)))
+        return concise_rules(task)
     if sample_weight is not None or class_weight is not None or penalty != 1:
         raise RoughSetsError(
-            f"Only the method 'concise' takes weights or a penalty, and {method!r} does not."
+            f"Only 'concise' and 'scorecard' take weights or a penalty, and {method!r} does not."
         )
     kind = "certain" if kind is None else kind
     check_choice("kind of rule", kind, ("certain", "possible", "majority"))
+    if model is not None:
+        if kind != "certain" or max_rules:
+            raise RoughSetsError("'domlem' gives certain rules only, and takes no max_rules.")
+        rules: RuleSet = model.induce_rules(
+            table, attributes, max_length=max_length, min_support=min_support
+        )
+        return rules
     return _exact_rules(table, method, kind, positions, limits, deadline)
+
+
+def _check_model(model: Any, method: Any) -> None:
+    if model is None and method == "domlem":
+        raise RoughSetsError("The method 'domlem' needs model=Dominance(...).")
+    if model is not None and not isinstance(model, Preferences):
+        raise RoughSetsError(f"Rules take the model Dominance(...), not {model!r:.60}.")
+    if model is not None and method not in (*LEARNED, "domlem"):
+        raise RoughSetsError(
+            f"Under Dominance the methods are 'concise', 'scorecard' and 'domlem', not {method!r}."
+        )
+
+
+def _card_options(
+    task: Task, model: Any, cuts: Any, special: Any, monotone: Any, min_size: float | None
+) -> JointOptions:
+    table, names = task.table, task.table.names(task.positions)
+    if task.limits != Limits():
+        raise RoughSetsError(
+            "A scorecard is limited by penalty= and min_size=, not by max_rules, max_length or"
+            " min_support."
+        )
+    if min_size is not None:
+        check_share("min_size", min_size)
+    if model is not None:
+        monotone = dict(zip(names, model.directions(table, names), strict=True))
+        monotone = {name: direction for name, direction in monotone.items() if direction}
+    measured = [name for name in names if has_thresholds(table.column(name).domain)]
+    fixed, codes = fixed_cuts(table, cuts, special, measured)
+    return JointOptions(fixed, codes, monotone or False, min_size or 0, task.penalty)
 
 
 def _again(
@@ -175,7 +248,8 @@ def rules_to_show(table: DecisionTable, concise: RuleSet, **limits: Any) -> Rule
     """Return the concise rules, or if a textbook's table is too small for any, its certain ones."""
     if concise or len(table) > PAGE:
         return concise
-    certain = induce_rules(table, "modlem" if table.continuous else "lem2", **limits)
+    exact = "domlem" if limits.get("model") else "modlem" if table.continuous else "lem2"
+    certain = induce_rules(table, exact, **limits)
     certain.notes = (
         "The table is too small to show any rule that would hold for new rows. These certain rules"
         " only describe it.",
@@ -184,8 +258,8 @@ def rules_to_show(table: DecisionTable, concise: RuleSet, **limits: Any) -> Rule
     return certain
 
 
-def to_predict(method: Any, kind: str | None) -> tuple[Any, str | None]:
+def to_predict(method: Any, kind: str | None, model: Any = None) -> tuple[Any, str | None]:
     """Fill in the defaults for prediction: concise rules, unless a method or a kind is named."""
     if method is None:
-        method = "concise" if kind is None else "modlem"
-    return method, "majority" if kind is None and method != "concise" else kind
+        method = "concise" if kind is None else "modlem" if model is None else "domlem"
+    return method, "majority" if kind is None and method not in (*LEARNED, "domlem") else kind

@@ -9,12 +9,14 @@ from roughsets.learning.bins import (
     DenseBins,
     bin_columns,
     even_boundaries,
+    flag_codes,
     looked_up,
     sums_by_bin,
 )
 from roughsets.learning.copies import originals_in
 from roughsets.learning.groups import numbered, shuffled_rows
-from roughsets.learning.model import CLOSE_ENOUGH, INTERCEPT, AdditiveModel, first_of_best, minimize
+from roughsets.learning.model import INTERCEPT, AdditiveModel, first_of_best
+from roughsets.learning.newton import CLOSE_ENOUGH, minimize
 from roughsets.learning.sample import (
     FIRST_ROWS,
     MOST_SCORES,
@@ -23,8 +25,18 @@ from roughsets.learning.sample import (
     stages,
     weights_of_all,
 )
+from roughsets.learning.search import (
+    NARROW,
+    Cost,
+    ScaledTerm,
+    TermSearch,
+    bar_for_best,
+    correlations,
+    enough_of,
+    log_odds,
+)
 from roughsets.learning.series import Neighbours, neighbours_in
-from roughsets.learning.targets import Classes, Measurement, Residuals, Target
+from roughsets.learning.targets import Classes, Measurement, Ordered, Residuals, Target
 
 __all__ = [
     "CELLS_AT_A_TIME",
@@ -32,19 +44,29 @@ __all__ = [
     "FIRST_ROWS",
     "INTERCEPT",
     "MOST_SCORES",
+    "NARROW",
     "ROWS_A_CLASS",
     "AdditiveModel",
     "Bins",
     "Classes",
+    "Cost",
     "DenseBins",
     "Measurement",
     "Neighbours",
+    "Ordered",
     "Residuals",
     "Sample",
+    "ScaledTerm",
     "Target",
+    "TermSearch",
+    "bar_for_best",
     "bin_columns",
+    "correlations",
+    "enough_of",
     "even_boundaries",
     "first_of_best",
+    "flag_codes",
+    "log_odds",
     "looked_up",
     "minimize",
     "neighbours_in",

@@ -142,6 +142,17 @@ def bin_columns(
     return DenseBins(codes, edges, symbols == 0, width)
 
 
+def flag_codes(column: Array, codes: range | frozenset[int] | Array) -> Array:
+    """Flag the rows whose code is among `codes`, which may be given as a flag for each."""
+    if isinstance(codes, range):
+        flags: Array = (column >= codes.start) & (column < codes.stop)
+        return flags
+    if isinstance(codes, frozenset):
+        members, codes = list(codes), np.zeros(max(codes, default=0) + 2, np.bool_)
+        codes[members] = True
+    return codes.take(column, mode="clip")
+
+
 def _bin_sparse(stored: Any, n_bins: int) -> SparseBins:
     stored.sum_duplicates()
     sample = stored[:, :FIRST_ROWS]

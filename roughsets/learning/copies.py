@@ -12,7 +12,14 @@ _FAR_MORE = 10  # times as often
 
 def originals_in(values: Any, labels: Array) -> Array:
     """Do as `originals` for all rows of an array, whose `labels` are classes or ranks."""
-    return originals(hash_rows(values, np.arange(len(labels))).parts, labels, labels)
+    rows = np.arange(len(labels))
+    if _all_differ(hash_rows(values, rows, most_parts=1).parts.sum(axis=0)):  # in little memory
+        return rows
+    return originals(hash_rows(values, rows).parts, labels, labels)
+
+
+def _all_differ(keys: Array) -> bool:
+    return bool(np.diff(np.sort(keys)).all())
 
 
 def originals(parts: Array, labels: Array, classes: Array) -> Array:
@@ -23,7 +30,7 @@ def originals(parts: Array, labels: Array, classes: Array) -> Array:
     the others, as one of zeros may; and one of a few settings that were tried with varying results.
     """
     keys = parts.sum(axis=0)
-    if np.diff(np.sort(keys)).all():
+    if _all_differ(keys):
         return np.arange(len(keys))
     _, firsts, pattern_of, repeats = np.unique(
         keys, return_index=True, return_inverse=True, return_counts=True

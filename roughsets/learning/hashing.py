@@ -19,13 +19,15 @@ class RowHashes(NamedTuple):
     unsigned: Array
 
 
-def hash_rows(values: Any, rows: Array, middles: Array | None = None) -> RowHashes:
+def hash_rows(
+    values: Any, rows: Array, middles: Array | None = None, most_parts: int = _PARTS
+) -> RowHashes:
     """Hash some rows of an array, or of a scipy matrix in the format CSR.
 
     A cell's sign is the side that it has of its column's middle, which by default is 0.
     """
     n_columns = values.shape[1]
-    n_parts = min(n_columns, _PARTS)
+    n_parts = min(n_columns, most_parts)
     part_of = np.arange(n_columns) * n_parts // max(n_columns, 1)
     factors = random_stream().integers(2**64, size=n_columns, dtype=np.uint64) | np.uint64(1)
     if isinstance(values, np.ndarray):

@@ -1,20 +1,19 @@
 """A penalized additive model, which says what is left to explain and what a term would add."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from roughsets._compiled import Array
+from roughsets.learning.newton import CLOSE_ENOUGH, minimize
 from roughsets.learning.targets import Residuals, Target
 
-T = TypeVar("T")
-
-CLOSE_ENOUGH = 0.02  # nats, which decide nothing beside a term's price
 INTERCEPT = "intercept"
 #: The precision of a prior that is as good as none, and yet leaves no effect free.
 _FLAT = 0.01
+_ROWS_AT_A_TIME = 2048
 
 
 class Quadratic(NamedTuple):
@@ -38,11 +37,12 @@ class AdditiveModel:
     def __init__(
         self, target: Target, terms: Mapping[Any, Array], effects: Mapping[Any, Array] | None = None
     ) -> None:
-        self.target, self.terms = target, dict(terms)
+        self.target = target
         blocks = {INTERCEPT: np.ones((1, len(target.weights)), np.float32), **terms}
         self._design = np.concatenate(list(blocks.values()), dtype=np.float32)
         ends = np.cumsum(list(map(len, blocks.values()))).tolist()
         self._places = dict(zip(blocks, map(slice, [0, *ends], ends), strict=False))
+        self.terms = {key: self._design[self._places[key]] for key in terms}
         self._ridge = np.append(_FLAT**3, np.ones(len(self._design) - 1))
         start = np.zeros((target.n_outputs, len(self._design)))
         for key, known in (effects or {INTERCEPT: target.intercepts[:, None]}).items():
@@ -126,6 +126,33 @@ class AdditiveModel:
         hessian = np.array(own) - overlap @ covariances[:, None] @ overlap.swapaxes(2, 3)
         return Quadratic(gradient.reshape(shape), hessian, overlap @ held_back[:, None])
 
+    def expansion(self, offers: Sequence[Array]) -> Array:
+        """Return by output the loss's quadratic expansion in the terms and some `offers`.
+
+        It is the Hessian, bordered by the gradient at no effects, and swept on the model's own
+        terms. The intercept is swept and left out.
+        """
+        n_own, n_rows = self._design.shape
+        size, (gradient, curvature) = n_own + len(offers), self.residuals
+        matrix = np.zeros((len(gradient), size + 1, size + 1))
+        for start in range(0, n_rows, _ROWS_AT_A_TIME):
+            rows = slice(start, start + _ROWS_AT_A_TIME)
+            design = np.concatenate(
+                [each[:, rows] for each in (self._design, *offers)], dtype=float
+            )
+            matrix[:, -1, :-1] += gradient[:, rows] @ design.T
+            for sums, roots in zip(matrix, np.sqrt(curvature[:, rows]), strict=True):
+                weighted = design * roots
+                sums[:-1, :-1] += weighted @ weighted.T
+        matrix[:, -1, :-1] += np.einsum("oi,oij->oj", self._effects, matrix[:, :n_own, :-1])
+        matrix[:, :-1, -1] = matrix[:, -1, :-1]
+        matrix[:, :-1, :-1] += np.diag(np.append(self._ridge, np.ones(len(offers))))
+        own, others = slice(n_own), slice(n_own, None)
+        inverse = np.linalg.inv(matrix[:, own, own])
+        solved = inverse @ matrix[:, own, others]
+        rest = matrix[:, others, others] - matrix[:, others, own] @ solved
+        return np.block([[-inverse, solved], [solved.swapaxes(1, 2), rest]])[:, 1:, 1:]
+
     def novelty(self, candidates: Array) -> Array:
         """Return the share of each row's variance that the model's terms cannot stand in for."""
         centred = candidates - candidates.mean(axis=1, keepdims=True)
@@ -168,36 +195,6 @@ def _product(one: Array, other: Array) -> Array:
     """Return the inner products of the rows of two matrices."""
     product: Array = (one @ other.T).astype(np.float64)
     return product
-
-
-def minimize(
-    loss_at: Callable[[Array], tuple[float, T]],
-    descent_at: Callable[[Array, T], Array],
-    inverse_hessian_at: Callable[[T], Array],
-    start: Array,
-    tolerance: float = CLOSE_ENOUGH,
-) -> tuple[Array, float, T]:
-    """Take Newton's steps, each halved while it overshoots, until one promises next to nothing.
-
-    `loss_at` also returns what the other two need. A Hessian is dear, so an old one serves while
-    the steps shrink quickly.
-    """
-    point, (loss, state) = start, loss_at(start)
-    inverse, promised = inverse_hessian_at(state), np.inf
-    while True:
-        descent = descent_at(point, state)
-        step = np.einsum("...ij,...j->...i", inverse, descent)
-        if np.vdot(step, descent) > max(promised / 16, tolerance):
-            inverse = inverse_hessian_at(state)
-            step = np.einsum("...ij,...j->...i", inverse, descent)
-        promised = np.vdot(step, descent)
-        while np.vdot(step, descent) > tolerance:
-            if (there := loss_at(point + step))[0] < loss:
-                break
-            step = step / 2
-        else:
-            return point, float(loss), state
-        point, (loss, state) = point + step, there
 
 
 def first_of_best(scores: Array) -> int:

@@ -161,8 +161,8 @@ def by_turns(classes: Array) -> Array:
     shuffled = random_stream().permutation(len(classes))
     narrow = classes.astype(np.min_scalar_type(classes.max()))  # which sorts in one pass
     by_class = shuffled[np.argsort(narrow[shuffled], kind="stable")]
-    sizes = np.bincount(classes)
-    turns = np.arange(len(classes)) - np.repeat(sizes.cumsum() - sizes, sizes)
+    del shuffled
+    turns = np.concatenate([np.arange(size, dtype=np.uint32) for size in np.bincount(classes)])
     order: Array = by_class[np.argsort(turns, kind="stable")]
     return order
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from roughsets._compiled import Array
+from roughsets.learning.newton import CLOSE_ENOUGH, minimize
 
 _HIGHEST_SCORE = 40  # so that the ratio of any two odds fits in single precision
 _FINEST = 0.01  # of a measurement's variance: bins cannot leave much less
@@ -127,6 +128,75 @@ class Classes(Target):
 def _over_outputs(values: Array) -> Array:
     sums: Array = values.sum(axis=0) if len(values) > 1 else values[0]  # which saves a copy
     return sums
+
+
+@dataclass(frozen=True)
+class Ordered(Target):
+    """The log-odds of being in class c or a higher one are the score, less c's threshold [1]_.
+
+    The classes are numbered from the lowest, which needs no threshold.
+
+    References
+    ----------
+    .. [1] P. McCullagh, Regression Models for Ordinal Data, 1980.
+    """
+
+    classes: Array
+    weights: Array
+
+    @property
+    def intercepts(self) -> Array:
+        return np.zeros(1)
+
+    def first(self, count: int) -> Self:
+        return type(self)(self.classes[:count], self.weights[:count])
+
+    def loss(self, scores: Array) -> tuple[float, Residuals]:
+        """Take the thresholds that suit these scores best."""
+        _, loss, (over_low, over_high, _) = self._fitted(scores[0])
+        gradient = self.weights * (1 - over_low - over_high)
+        curvature = self.weights * (over_low * (1 - over_low) + over_high * (1 - over_high))
+        return loss, Residuals(*np.array([[gradient], [curvature]], np.float32))
+
+    def thresholds(self, scores: Array) -> Array:
+        """Return those that suit the scores best."""
+        return self._fitted(scores[0])[0]
+
+    def _fitted(self, scores: Array) -> tuple[Array, float, tuple[Array, Array, Array]]:
+        classes, weights = self.classes, self.weights
+        sizes = np.bincount(classes, weights)
+
+        def loss_at(thresholds: Array) -> tuple[float, Any]:
+            ends = np.concatenate([[-np.inf], thresholds, [np.inf]])
+            if np.any((widths := np.diff(ends)) <= 0):
+                return np.inf, None
+            # A class's chance F(a) − F(b) is the product F(a) · F(−b) · (1 − exp(b − a)).
+            under_low = np.logaddexp(0, ends[classes] - scores)
+            past_high = np.logaddexp(0, scores - ends[classes + 1])
+            loss = weights @ (under_low + past_high) - sizes @ np.log(-np.expm1(-widths))
+            pulls = np.exp(-widths) / -np.expm1(-widths)
+            return float(loss), (np.exp(-under_low), -np.expm1(-past_high), pulls)
+
+        def descent_at(_: Array, state: Any) -> Array:
+            over_low, over_high, pulls = state
+            down = np.bincount(classes, weights * (1 - over_low)) + sizes * pulls
+            up = np.bincount(classes, weights * over_high) + sizes * pulls
+            descent: Array = up[:-1] - down[1:]
+            return descent
+
+        def inverse_hessian_at(state: Any) -> Array:
+            *chances, pulls = state
+            low, high = (np.bincount(classes, weights * p * (1 - p)) for p in chances)
+            springs = sizes * pulls * (1 + pulls)
+            diagonal = (high + springs)[:-1] + (low + springs)[1:] + _FINEST
+            beside = np.diag(springs[1:-1], 1)
+            return np.linalg.inv(np.diag(diagonal) - beside - beside.T)
+
+        under = sizes.cumsum()[:-1] / sizes.sum()
+        # As if the scores were logistic too, and their variance added to the noise's π² / 3.
+        spread = np.sqrt(1 + scores.var() * 3 / np.pi**2)
+        start = scores.mean() + spread * np.log(under / (1 - under))
+        return minimize(loss_at, descent_at, inverse_hessian_at, start, CLOSE_ENOUGH / 10)
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,18 @@
 """Decision rules: judging them, predicting with them, and saving them."""
 
+from roughsets.rules.card import Scorecard
 from roughsets.rules.conditions import (
     Bound,
     Interval,
     condition_on,
     described,
-    flag_codes,
     has_order,
 )
 from roughsets.rules.explanation import Explanation
 from roughsets.rules.new_rows import NewRows, new_rows_of, share_right
 from roughsets.rules.rule import Rule, allowance_for, strongest
 from roughsets.rules.rule_set import PAGE, RuleSet, winners
-from roughsets.rules.scores import Baseline
+from roughsets.rules.scores import Baseline, OrderedBaseline
 
 __all__ = [
     "PAGE",
@@ -21,12 +21,13 @@ __all__ = [
     "Explanation",
     "Interval",
     "NewRows",
+    "OrderedBaseline",
     "Rule",
     "RuleSet",
+    "Scorecard",
     "allowance_for",
     "condition_on",
     "described",
-    "flag_codes",
     "has_order",
     "new_rows_of",
     "share_right",

@@ -11,15 +11,14 @@ from typing import Any
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.partitions import midpoint
 from roughsets.schema import Domain, as_number, spelled
-
-_FEWEST_DIGITS = 6  # a threshold is read by people
 
 
 @dataclass(frozen=True)
 class Interval:
     """The numbers or times over `low`, up to and including `high`. None leaves an end unbounded.
+
+    The numbers in `without` are special codes, which lie in no interval.
 
     Examples
     --------
@@ -29,9 +28,10 @@ class Interval:
 
     low: Any
     high: Any
+    without: tuple[float, ...] = ()
 
     def __contains__(self, value: Any) -> bool:
-        if value is None or value != value:
+        if value is None or value != value or value in self.without:
             return False
         number, low, high = map(as_number, (value, self.low, self.high))
         return (low is None or number > low) and (high is None or number <= high)
@@ -63,6 +63,9 @@ def described(name: str, condition: Any) -> str:
     match condition:
         case None:
             return f"{name} is missing"
+        case Interval(low, high, (_, *_) as codes):
+            others = " or ".join(map(spelled, codes))
+            return f"{described(name, Interval(low, high))} (not {others})"
         case Interval(None, None):
             return f"{name} is known"
         case Interval(None, high):
@@ -79,6 +82,23 @@ def described(name: str, condition: Any) -> str:
         case Bound(value, upward):
             return f"{name} {'>=' if upward else '<='} {_in_words(value)}"
     return f"{name} = {_in_words(condition)}"
+
+
+def labelled(condition: Any) -> str:
+    """Spell a condition without its attribute, as the label of an interval or a group."""
+    match condition:
+        case Interval(low, high):
+            start = "-inf" if low is None else spelled(low)
+            return f"({start}, inf)" if high is None else f"({start}, {spelled(high)}]"
+        case frozenset():
+            return described("", condition).removeprefix(" in ")
+    return (
+        "missing"
+        if condition is None
+        else spelled(condition)
+        if isinstance(condition, float)
+        else _in_words(condition)
+    )
 
 
 def in_order(values: frozenset[Any]) -> list[Any]:
@@ -110,34 +130,27 @@ def condition_on(domain: Domain, low: int, high: int) -> Any:
     def cut_under(code: int) -> Any:
         if code in (0, len(domain.values)):
             return None
-        if domain.cuts is not None:
-            return domain.cuts[code - 1]
-        if domain.is_scale or not domain.is_numeric:
-            return domain.cut_under(code)
-        under, over = domain.values.item(code - 1), domain.values.item(code)
-        halfway = midpoint(under, over)
-        shorter = (float(f"{halfway:.{digits}g}") for digits in range(_FEWEST_DIGITS, 15))
-        return next((cut for cut in shorter if under < cut < over), halfway)
+        return domain.short_cut_under(code) if domain.cuts is None else domain.cuts[code - 1]
 
     return Interval(cut_under(low), cut_under(high + 1))
 
 
-def codes_meeting(condition: Any, domain: Domain) -> range | frozenset[int]:
-    """Return the codes that meet a condition, in a domain of the right order."""
+def codes_meeting(condition: Any, domain: Domain) -> range | Array:
+    """Return the codes that meet a condition, as `flag_codes` takes them."""
+    others: tuple[float, ...] = ()
     if isinstance(condition, frozenset):
-        return frozenset(code for code in map(domain.code_of, condition) if code is not None)
-    low, high = _code_range(condition, domain)
-    return range(low, high + 1)
-
-
-def flag_codes(column: Array, codes: range | frozenset[int]) -> Array:
-    """Flag the rows whose code is among `codes`."""
-    if isinstance(codes, range):
-        flags: Array = (column >= codes.start) & (column < codes.stop)
-        return flags
-    is_member = np.zeros(max(codes, default=0) + 2, np.bool_)
-    is_member[list(codes)] = True
-    return is_member.take(column, mode="clip")
+        members = condition
+    elif isinstance(condition, Interval) and condition.without:
+        members, others = frozenset([Interval(condition.low, condition.high)]), condition.without
+    else:
+        low, high = _code_range(condition, domain)
+        return range(low, high + 1)
+    flags = np.zeros(len(domain.values) + 2, np.bool_)  # with a gap, and an unseen value
+    for member in members:
+        flags[codes_meeting(member, domain)] = True
+    for code in others:
+        flags[codes_meeting(code, domain)] = False
+    return flags
 
 
 def _code_range(condition: Any, domain: Domain) -> tuple[int, int]:
@@ -159,5 +172,7 @@ def _code_range(condition: Any, domain: Domain) -> tuple[int, int]:
             return 0, place(bisect_right, value) - 1
         case Bound(value, upward, order):
             return (order.index(value), last) if upward else (0, order.index(value))
+        case float() if domain.continuous:  # which has too many values to list them
+            return place(bisect_left, condition), place(bisect_right, condition) - 1
     code = domain.code_of(condition)
     return (1, 0) if code is None else (code, code)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,14 @@ from roughsets._display import jsonable, printable, shown
 from roughsets.errors import counted
 from roughsets.rules.new_rows import NewRows
 from roughsets.rules.rule import Rule, failures
-from roughsets.rules.scores import POINTS, Baseline, degrees_of, points_at, unknown_cells
+from roughsets.rules.scores import (
+    POINTS,
+    Baseline,
+    OrderedBaseline,
+    degrees_of,
+    points_at,
+    unknown_cells,
+)
 from roughsets.rules.voting import PARTIAL
 from roughsets.schema import object_array
 
@@ -21,6 +28,14 @@ _SHOWN_SCORES = 3
 def listed_scores(scores: Iterable[tuple[Any, float]]) -> str:
     """Spell some classes with their scores."""
     return ", ".join(f"{shown(str(decision))} {score:.2f}" for decision, score in scores)
+
+
+class Reason(NamedTuple):
+    """The points that a row has `lost` on an attribute, by lying in this interval."""
+
+    attribute: str
+    interval: str
+    lost: int
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,6 +56,11 @@ class Explanation:
     scores: dict[Any, float] | None = None
     added: tuple[float, ...] = ()
     unknown: tuple[tuple[str, ...], ...] = ()
+    #: Under monotone rules, the one score: what "at least" rules add, less what "at most" ones do.
+    score: float | None = None
+    #: On a scorecard, the row's points, and what costs it most.
+    points: int | None = None
+    reasons: tuple[Reason, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """Return the decision, the kind of match and the rules in words."""
@@ -50,30 +70,44 @@ class Explanation:
         ]
         for written, added, unknown in zip(rules, self.added, self.unknown, strict=False):
             written |= {"weight": added, "unknown": list(unknown)}
-        scores = {} if self.scores is None else {"scores": jsonable(self.scores)}
-        return {"decision": jsonable(self.decision), "match": self.match, "rules": rules, **scores}
+        facts = {"scores": self.scores, "score": self.score, "points": self.points}
+        more: dict[str, Any] = {name: each for name, each in facts.items() if each is not None}
+        if self.points is not None:
+            more["reasons"] = [reason._asdict() for reason in self.reasons]
+        data: dict[str, Any] = jsonable(
+            {"decision": self.decision, "match": self.match, "rules": rules, **more}
+        )
+        return data
 
     def __repr__(self) -> str:
-        reasons = {"full": "by", "partial": "by partial matches:", "none": "the commonest class"}
-        reason = reasons[self.match]
-        if self.scores:
-            leading = sorted(self.scores.items(), key=lambda item: -item[1])[:_SHOWN_SCORES]
-            source = "the base and" if self.rules else "the base alone"
-            reason = f"with the scores {listed_scores(leading)}, from {source}"
-        lines = [f"{shown(str(self.decision))}, {reason}"]
-        if self.scores:
-            for rule, added, unknown in zip(self.rules, self.added, self.unknown, strict=True):
-                why = f" of {rule.weight:.2f}, not knowing {shown(unknown)}" if unknown else ""
-                lines.append(f"  {rule} (+{added:.2f}{why})")
-        else:
-            for rule, failed in zip(self.rules, self.failed, strict=True):
-                exception = f", but for {shown(failed)}" if failed else ""
-                lines.append(f"  {rule} ({counted(rule.objects, 'object')}){exception}")
-        return printable("\n".join(lines))
+        grounds, lines = self._grounds()
+        return printable("\n  ".join([f"{shown(str(self.decision))}, {grounds}", *lines]))
+
+    def _grounds(self) -> tuple[str, list[str]]:
+        if self.points is not None:
+            losses = [shown(f"{name} {interval}: {lost}") for name, interval, lost in self.reasons]
+            return f"with {self.points} points" + ("; it loses most by" if losses else ""), losses
+        if self.scores is None and self.score is None:
+            lines = [
+                f"{rule} ({counted(rule.objects, 'object')})"
+                + (f", but for {shown(failed)}" if failed else "")
+                for rule, failed in zip(self.rules, self.failed, strict=True)
+            ]
+            by = {"full": "by", "partial": "by partial matches:", "none": "the commonest class"}
+            return by[self.match], lines
+        lines = []
+        for rule, added, unknown in zip(self.rules, self.added, self.unknown, strict=True):
+            why = f" of {rule.weight:.2f}, not knowing {shown(unknown)}" if unknown else ""
+            lines.append(f"{rule} ({added:+.2f}{why})")
+        source = "the base and" if self.rules else "the base alone"
+        if self.scores is None:
+            return f"with the score {self.score:.2f}, from {source}", lines
+        leading = sorted(self.scores.items(), key=lambda item: -item[1])[:_SHOWN_SCORES]
+        return f"with the scores {listed_scores(leading)}, from {source}", lines
 
 
 def explain_votes(
-    voters: Iterable[Rule], rows: NewRows, decisions: Array, unmatched: Array
+    voters: Iterable[Rule], rows: NewRows, decisions: Sequence[Any], unmatched: Array
 ) -> Iterator[Explanation]:
     """Explain each row's decision. Rules that fail on fewer conditions come first."""
     by_row: list[list[tuple[Rule, tuple[str, ...]]]] = [[] for _ in unmatched]
@@ -84,7 +118,7 @@ def explain_votes(
         most = np.where(unmatched, may_fail, 0)
         for row in np.flatnonzero(fails.sum(axis=0) <= most).tolist():
             by_row[row].append((rule, tuple(names[fails[:, row]])))
-    for decision, is_unmatched, cast in zip(decisions.tolist(), unmatched, by_row, strict=True):
+    for decision, is_unmatched, cast in zip(decisions, unmatched, by_row, strict=True):
         if not cast:
             yield Explanation(decision, "none", (), ())
             continue
@@ -94,29 +128,30 @@ def explain_votes(
 
 
 def explain_scores(
-    rules: Iterable[Rule],
+    rules: Sequence[Rule],
     classes: Sequence[Any],
     baseline: Baseline,
     rows: NewRows,
-    decisions: Array,
+    decisions: Sequence[Any],
 ) -> Iterator[Explanation]:
     """Explain each row's decision by the weighted rules that it meets, or may meet."""
-    unknown = unknown_cells(rows, baseline)
+    unknown, is_ordered = unknown_cells(rows, baseline), isinstance(baseline, OrderedBaseline)
     by_row: list[list[tuple[Rule, float, tuple[str, ...]]]] = [[] for _ in decisions]
-    for rule in rules:
+    points = np.tile(baseline.points, (len(decisions), 1))
+    for rule, side in zip(rules, baseline.sides(rules, classes), strict=True):
         degrees = degrees_of(rule, rows, unknown, slice(None))
-        added = points_at(rule, degrees) / POINTS
+        points[:, side] += (own := points_at(rule, degrees))
+        added = (-own if is_ordered and not side else own) / POINTS
         doubtful = [name for name in rule.shares if name in unknown]
         for row in np.flatnonzero(degrees).tolist():
             names = tuple(name for name in doubtful if unknown[name][row])
             by_row[row].append((rule, added.item(row), names))
-    for decision, cast in zip(decisions.tolist(), by_row, strict=True):
-        scores = dict(zip(classes, baseline.scores, strict=True))
-        for rule, weight, _ in cast:
-            scores[rule.decision] = round(scores[rule.decision] + weight, 2)
-        if not cast:
-            yield Explanation(decision, "none", (), (), scores)
-            continue
-        voters, weights, unknowns = zip(*cast, strict=True)
-        match = "partial" if all(unknowns) else "full"
-        yield Explanation(decision, match, voters, ((),) * len(cast), scores, weights, unknowns)
+    for decision, sums, cast in zip(decisions, points.tolist(), by_row, strict=True):
+        voters, weights, unknowns = zip(*cast, strict=True) if cast else ((), (), ())
+        match = "none" if not cast else "partial" if all(unknowns) else "full"
+        facts = decision, match, voters, ((),) * len(cast)
+        if is_ordered:
+            yield Explanation(*facts, None, weights, unknowns, (sums[1] - sums[0]) / POINTS)
+        else:
+            scores = {each: total / POINTS for each, total in zip(classes, sums, strict=True)}
+            yield Explanation(*facts, scores, weights, unknowns)

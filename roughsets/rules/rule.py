@@ -12,7 +12,8 @@ from roughsets._compiled import Array
 from roughsets._display import Section, shown
 from roughsets.associations import Association
 from roughsets.errors import RoughSetsError
-from roughsets.rules.conditions import Bound, Interval, codes_meeting, described, flag_codes
+from roughsets.learning import flag_codes
+from roughsets.rules.conditions import Bound, Interval, codes_meeting, described
 from roughsets.rules.new_rows import NewRows
 from roughsets.schema import Schema
 from roughsets.tables import DecisionTable, ObjectSet

@@ -11,14 +11,15 @@ from typing import Any, Self
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets._display import Grid, Rows, Section, jsonable
+from roughsets._display import Grid, Rows, Section, shown
 from roughsets._files import load_json, replacing, save_json
 from roughsets.associations import MEASURES, Reversals
 from roughsets.errors import RoughSetsError, check_choice, check_count, unknown
 from roughsets.rules import saving
-from roughsets.rules.explanation import Explanation, explain_scores, explain_votes, listed_scores
+from roughsets.rules.explanation import Explanation, listed_scores
 from roughsets.rules.new_rows import NewRows, new_rows_of
-from roughsets.rules.probabilities import LazyCalibration, chances
+from roughsets.rules.predictor import Predictor
+from roughsets.rules.probabilities import LazyCalibration
 from roughsets.rules.reversed_rules import reversals_of
 from roughsets.rules.rule import (
     Rule,
@@ -29,11 +30,10 @@ from roughsets.rules.rule import (
     record_of,
     strongest,
 )
-from roughsets.rules.scores import POINTS, Baseline, score_rows
+from roughsets.rules.scores import Baseline, OrderedBaseline
 from roughsets.rules.spreadsheet import as_csv
-from roughsets.rules.sql import SqlVotes
-from roughsets.rules.voting import count_votes
-from roughsets.schema import Schema, list_of, object_array
+from roughsets.rules.sql import SqlPredictor
+from roughsets.schema import Schema, SqlWriter, list_of, object_array, sql_case, sql_literal
 from roughsets.tables import DecisionTable, decision_table
 
 SORT_KEYS = ("objects", "length", "least_confidence", "weight", *MEASURES)
@@ -89,7 +89,7 @@ class RuleSet(Rows[Rule]):
     @property
     def base(self) -> dict[Any, float] | None:
         """For weighted rules, each class's score where no rule holds."""
-        if self._baseline is None:
+        if self._baseline is None or isinstance(self._baseline, OrderedBaseline):
             return None
         return dict(zip(self.classes, self._baseline.scores, strict=True))
 
@@ -119,6 +119,14 @@ class RuleSet(Rows[Rule]):
         vars(other).update(vars(self), _items=tuple(rules))
         return other
 
+    def _part(self, rules: Iterable[Rule]) -> Self:
+        """Keep some of the rules. What the others add on average goes into the base."""
+        part = self._with(rules)
+        if self._baseline:
+            left_out = [rule for rule in self if rule not in part._items]
+            part._baseline = self._baseline.without(left_out, self.classes)
+        return part
+
     def _check_key(self, name: str) -> None:
         check_choice("measure", name, SORT_KEYS)
         if name == "weight" and not self._baseline:
@@ -127,7 +135,7 @@ class RuleSet(Rows[Rule]):
     def strongest(self, count: int) -> Self:
         """Return `count` rules: each class's with the most objects, then its next, and so on."""
         check_count("count", count, 0)
-        return self._with(strongest(self._items, count))
+        return self._part(strongest(self._items, count))
 
     def sort(self, by: str = "support", *, descending: bool = True) -> Self:
         """Return the rules sorted by a measure, "objects" or "length"; nan comes last."""
@@ -140,7 +148,7 @@ class RuleSet(Rows[Rule]):
         return self._with(sorted(self, key=key))
 
     def __getitem__(self, index: Any) -> Any:
-        return self._with(self._items[index]) if isinstance(index, slice) else self._items[index]
+        return self._part(self._items[index]) if isinstance(index, slice) else self._items[index]
 
     def filter(self, keep: Callable[[Rule], bool] | None = None, **least: float) -> Self:
         """Return the rules that pass `keep` and reach each measure, as in ``filter(lift=1.5)``."""
@@ -149,7 +157,7 @@ class RuleSet(Rows[Rule]):
         are_numbers = all(isinstance(value, numbers.Real) for value in least.values())
         if not (are_numbers and (keep is None or callable(keep))):
             raise RoughSetsError("filter takes a function of a rule, or numbers as in lift=1.5.")
-        return self._with(
+        return self._part(
             rule
             for rule in self
             if all(getattr(rule, name) >= value for name, value in least.items())
@@ -195,30 +203,19 @@ class RuleSet(Rows[Rule]):
         array, matched by place. Its cells are read by `schema`. Costs a few steps for each row and
         condition.
         """
-        rows, baseline, calibration = self._new_rows(data), self._baseline, self._calibration.value
+        return self._predictor.chances(self._new_rows(data))
+
+    @property
+    def _predictor(self) -> Predictor:
         sizes = list(self.class_sizes.values())
-        if baseline:
+        return Predictor(self._items, self.classes, sizes, self._baseline, self._calibration)
 
-            def by_points(points: Array, factors: Array) -> Array:
-                scores = points * (factors[:, None] / POINTS)
-                return chances(scores, self._leaders(points), baseline.noise)
-
-            return score_rows(self, self.classes, baseline, rows, by_points)
-
-        def by_votes(votes: Array, unmatched: Array) -> Array:
-            if calibration:
-                scores = calibration.scores(votes, unmatched, sizes)
-                return chances(scores, self._leaders(votes), calibration.noise)
-            shares: Array = votes + np.array(sizes) / sum(sizes)
-            shares /= shares.sum(axis=1, keepdims=True)
-            return shares
-
-        return count_votes(self, self.classes, rows, by_votes)[0]
-
-    def _leaders(self, votes: Array, _: object = None) -> Array:
-        by_size = np.argsort([-size for size in self.class_sizes.values()], kind="stable")
-        places: Array = by_size[votes[:, by_size].argmax(axis=1)]
-        return places
+    def _place_of(self, decision: Any) -> int:
+        """Find a class by its value, or by its text."""
+        named = (each for each in self.classes if str(each) == str(decision))
+        if (found := next(named, decision)) not in self.classes:
+            raise unknown("decision class", decision, self.classes)
+        return self.classes.index(found)
 
     def _classes_at(self, places: Array) -> Array:
         is_numeric = set(map(type, self.classes)) in ({int}, {float}, {bool})
@@ -232,26 +229,25 @@ class RuleSet(Rows[Rule]):
 
     def explain(self, data: Any) -> list[Explanation]:
         """Return for each row its class and the rules that voted, the weightiest first."""
-        rows = self._new_rows(data)
-        if self._baseline:
-            voters, decisions = self.sort("weight"), self.predict(rows)
-            return list(explain_scores(voters, self.classes, self._baseline, rows, decisions))
-        places, unmatched = count_votes(self, self.classes, rows, self._leaders)
-        voters = self.filter(objects=1).sort("objects")
-        return list(explain_votes(voters, rows, self._classes_at(places), unmatched))
+        return list(self._predictor.explanations(self._new_rows(data)))
 
-    def to_sql(self, table: str | None = None, *, probability_of: Any = None) -> str:
+    def to_sql(
+        self, table: str | None = None, *, probability_of: Any = None, dialect: str | None = None
+    ) -> str:
         """Return one expression that predicts as `predict` does, on the columns of `table`.
 
-        With `probability_of`, it gives that class's probability as `predict_proba` does.
+        With `probability_of`, it gives that class's probability as `predict_proba` does. `dialect`
+        is one of sqlglot's, such as "mysql", "postgres" or "spark". With none, the expression runs
+        in SQLite, DuckDB and PostgreSQL, and MySQL and Spark refuse it.
         """
-        votes = SqlVotes(self, self.schema, self.class_sizes, self._baseline, table)
+        writer = SqlWriter(self.schema, table, dialect)
+        predictor = SqlPredictor(self._predictor, writer)
         if probability_of is None:
-            return votes.winner()
-        named = (each for each in self.classes if str(each) == str(probability_of))
-        if (decision := next(named, probability_of)) not in self.classes:
-            raise unknown("decision class", probability_of, self.classes)
-        return votes.probability(decision, self._calibration.value)
+            names = (f"WHEN {n} THEN {sql_literal(each)}" for n, each in enumerate(self.classes))
+            result = f"CASE {predictor.leader()} {' '.join(names)} END"
+        else:
+            result = predictor.probabilities()[self._place_of(probability_of)]
+        return writer.finished(sql_case(writer.guard(), result))
 
     def _headings(self) -> dict[str, str]:
         first = ("weight", "objects") if self._baseline else ("objects", "support")
@@ -280,7 +276,19 @@ class RuleSet(Rows[Rule]):
 
     def _listing(self, most: int | None) -> Iterator[Section]:
         yield self.grid(most)
-        if base := self.base:
+        yield from self._legend()
+
+    def _legend(self) -> Iterator[Section]:
+        if isinstance(self._baseline, OrderedBaseline):
+            down, up = self._baseline.scores
+            ends = zip(self.classes[1:], self._baseline.thresholds, strict=True)
+            steps = ", ".join(f"{shown(str(each))} over {end:.2f}" for each, end in ends)
+            yield (
+                f"The score starts at {up - down:.2f}. A rule that holds adds its weight if it says"
+                " >=, and else takes it off."
+            )
+            yield f"The class is {shown(str(self.classes[0]))}, or {steps}."
+        elif base := self.base:
             yield f"Base scores: {listed_scores(base.items())}."
             yield "Each rule that holds adds its weight to its class, and the highest score wins."
 
@@ -302,9 +310,10 @@ class RuleSet(Rows[Rule]):
             **saving.to_json(self, self.schema, self.decision, self.class_sizes),
             "notes": list(self.notes),
         }
-        for name, figures in ("baseline", self._baseline), ("calibration", self._calibration.value):
-            if figures:
-                saved[name] = jsonable(figures._asdict())
+        if self._baseline:
+            saved["baseline"] = saving.baseline_to_json(self._baseline)
+        if calibration := self._calibration.value:
+            saved["calibration"] = calibration._asdict()
         for written, rule in zip(saved["rules"], self, strict=True):
             written |= {**rule.to_dict(), "below_base_rate": rule.below_base_rate}
         return saved
@@ -316,12 +325,15 @@ class RuleSet(Rows[Rule]):
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "RuleSet":
         """Read what `save` wrote."""
+        from roughsets.rules.card import Scorecard
 
         def build(saved: dict[str, Any]) -> "RuleSet":
             saved = saving.migrated(saved)
             method, notes = str(saved["method"]), list_of(saved["notes"], str)
             parts, baseline = saving.from_json(saved), saving.baseline_from_json(saved)
-            rules = cls(*parts, method, notes, baseline=baseline)
+            rules = (Scorecard if saving.is_scorecard(saved) else cls)(
+                *parts, method, notes, baseline=baseline
+            )
             rules._calibration.value = saving.calibration_from_json(saved)
             return rules
 
@@ -339,6 +351,4 @@ class RuleSet(Rows[Rule]):
 
 def winners(rules: RuleSet, rows: NewRows) -> Array:
     """Return the place of each row's class among the rules' classes."""
-    if rules._baseline:
-        return score_rows(rules, rules.classes, rules._baseline, rows, rules._leaders)
-    return count_votes(rules, rules.classes, rows, rules._leaders)[0]
+    return rules._predictor.leaders(rows)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from roughsets._display import jsonable
@@ -10,7 +10,7 @@ from roughsets.errors import RoughSetsError
 from roughsets.rules.conditions import Bound, Interval, in_order
 from roughsets.rules.probabilities import Calibration
 from roughsets.rules.rule import Rule, allowance_for
-from roughsets.rules.scores import Baseline
+from roughsets.rules.scores import Baseline, OrderedBaseline, Scale
 from roughsets.schema import (
     Meaning,
     Notation,
@@ -85,28 +85,53 @@ def from_json(saved: dict[str, Any]) -> tuple[list[Rule], Schema, str, dict[Any,
         allowance = each.get("allowance") or allowance_for(rule, schema, len(schema.conditions))
         rule = replace(rule, allowance=_number(allowance, 0, math.inf))
         if "baseline" in saved:
-            if isinstance(decision, Bound):
-                raise RoughSetsError(f"Rule {number} has a weight, but no single class.")
+            if isinstance(decision, Bound) != ("thresholds" in saved["baseline"]):
+                raise RoughSetsError(f"Rule {number} has a weight for the wrong kind of decision.")
+            if is_scorecard(saved) and rule.length != 1:
+                raise RoughSetsError(f"Rule {number} of a scorecard has not one condition.")
             shares = {name: _number(s, 0, 1) for name, s in expected(each["shares"], dict).items()}
             rule = replace(rule, weight=_number(each["weight"], 0, _MOST_SCORE), shares=shares)
         rules.append(rule)
     return rules, schema, outcome, class_sizes
 
 
+def is_scorecard(saved: dict[str, Any]) -> bool:
+    """Say whether the rules are a scorecard's."""
+    return saved["method"] == "scorecard" and "baseline" in saved
+
+
+def baseline_to_json(baseline: Baseline) -> Any:
+    """Return the baseline's figures."""
+    return jsonable({name: each for name, each in asdict(baseline).items() if each is not None})
+
+
 def baseline_from_json(saved: dict[str, Any]) -> Baseline | None:
     """Return the baseline, which only weighted rules have."""
     if "baseline" not in saved:
         return None
-    written = expected(saved["baseline"], dict)
-    scores = tuple(_number(each, 0, _MOST_SCORE) for each in expected(written["scores"], list))
-    if len(scores) != len(saved["classes"]):
-        raise RoughSetsError("Its baseline does not have one score for each class.")
-    return Baseline(
-        scores,
-        _number(written["noise"], 0, 1),
-        list_of(written["known_gaps"], str),
-        _number(written["doubt"], 0, _MOST_SCORE),
-    )
+    written, n_classes = expected(saved["baseline"], dict), len(saved["classes"])
+    noise, known_gaps = _number(written["noise"], 0, 1), list_of(written["known_gaps"], str)
+    others = noise, known_gaps, _number(written["doubt"], 0, _MOST_SCORE)
+    if "thresholds" in written:
+        thresholds = numbers_for(written["thresholds"], n_classes - 1, -_MOST_SCORE)
+        return OrderedBaseline(
+            numbers_for(written["scores"], 2), *others, None, tuple(sorted(thresholds))
+        )
+    scale = None
+    if "scale" in written:
+        good, points, *positive = expected(written["scale"], list)
+        figures = _number(points, -1e6, 1e6), *numbers_for(positive, 2, 1e-300, 1e6)
+        scale = Scale(int(_number(good, 0, n_classes - 1)), *figures)
+    return Baseline(numbers_for(written["scores"], n_classes), *others, scale)
+
+
+def numbers_for(
+    written: Any, count: int, least: float = 0, most: float = _MOST_SCORE
+) -> tuple[float, ...]:
+    """Return a list that must have so many numbers, such as one for each class."""
+    if len(expected(written, list)) != count:
+        raise RoughSetsError(f"It has {written!r:.60} where {count} numbers belong.")
+    return tuple(_number(each, least, most) for each in written)
 
 
 def calibration_from_json(saved: dict[str, Any]) -> Calibration | None:
@@ -162,8 +187,10 @@ def _weighted_count(count: Any) -> float:
 
 def _written(condition: Any) -> Any:
     match condition:
-        case Interval(low, high):
-            return {"over": jsonable(low), "up_to": jsonable(high)}
+        case Interval(low, high, without):
+            return jsonable(
+                {"over": low, "up_to": high} | ({"without": without} if without else {})
+            )
         case Bound(value, upward):
             return {"at_least" if upward else "at_most": jsonable(value)}
         case frozenset():
@@ -188,7 +215,7 @@ def _read(written: Any, meaning: Meaning) -> Any:
         case None:
             return None
         case {"over": low, "up_to": high} if meaning.kind in ("continuous", "scale"):
-            return Interval(end_of(low), end_of(high))
+            return Interval(end_of(low), end_of(high), list_of(written.get("without", []), float))
         case {"at_least": value} | {"at_most": value}:
             return Bound(value_of(value), "at_least" in written, meaning.values)
         case {"one_of": [_, *_] as values} if not is_measured:

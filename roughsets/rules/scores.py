@@ -5,14 +5,18 @@ learned nothing from gaps. It is no evidence either way: its condition counts fo
 objects that met it.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.rules.conditions import codes_meeting, flag_codes
+from roughsets.learning import flag_codes
+from roughsets.rules.conditions import codes_meeting
 from roughsets.rules.new_rows import NewRows
+from roughsets.rules.probabilities import chances
 from roughsets.rules.rule import Rule
 
 POINTS = 100  # for a weight of 1
@@ -21,21 +25,98 @@ NUDGE = 1e-6
 _SCORES_AT_A_TIME = 2**20
 
 
-class Baseline(NamedTuple):
+class Scale(NamedTuple):
+    """A scorecard gives `points` where its `good` class, by place, has these `odds`."""
+
+    good: int
+    points: float = 600
+    odds: float = 50
+    #: The points that double the odds.
+    doubling: float = 20
+
+    @property
+    def factor(self) -> float:
+        """The points for a unit of log-odds."""
+        return self.doubling / math.log(2)
+
+    @property
+    def offset(self) -> float:
+        """The points at even odds."""
+        return self.points - self.factor * math.log(self.odds)
+
+
+@dataclass(frozen=True)
+class Baseline:
     """For weighted rules: each class's score where no rule holds, and the share of noise."""
 
     scores: tuple[float, ...]
     noise: float
     #: The attributes whose gaps were learned from. There a gap meets only "is missing".
-    known_gaps: tuple[str, ...]
+    known_gaps: tuple[str, ...] = ()
     #: Where unknown cells give the rules the variance v, the scores shrink by √(1 + doubt · v).
-    doubt: float
+    doubt: float = 0
+    scale: Scale | None = None
 
     @property
     def points(self) -> Array:
         """The scores in whole points."""
-        points: Array = np.round(np.array(self.scores) * POINTS).astype(np.int64)
-        return points
+        return _in_points(self.scores)
+
+    def sides(self, rules: Sequence[Rule], classes: Sequence[Any]) -> list[int]:
+        """Return the place of the score to which each rule adds."""
+        place_of = {decision: place for place, decision in enumerate(classes)}
+        return [place_of[rule.decision] for rule in rules]
+
+    def leaders(self, points: Array, highest: Callable[[Array], Array]) -> Array:
+        """Return the place of each row's class."""
+        return highest(points)
+
+    def chances(self, points: Array, factors: Array, highest: Callable[[Array], Array]) -> Array:
+        """Return the probabilities by row and class."""
+        return chances(points * (factors[:, None] / POINTS), highest(points), self.noise)
+
+    def without(self, rules: Sequence[Rule], classes: Sequence[Any]) -> Self:
+        """Take in what some rules add on average, so that they can be left out."""
+        scores = np.array(self.scores)
+        for rule, side in zip(rules, self.sides(rules, classes), strict=True):
+            covered = rule.f11 + rule.f10
+            scores[side] += (rule.weight or 0) * covered / (covered + rule.f01 + rule.f00)
+        return replace(self, scores=tuple(scores.round(2).tolist())) if rules else self
+
+
+@dataclass(frozen=True)
+class OrderedBaseline(Baseline):
+    """For monotone rules, whose two scores are those of "at most" and of "at least".
+
+    The second less the first, less a class's threshold, is the log-odds of that class or a higher
+    one. A row gets the median class, so a higher score never gives a lower one.
+    """
+
+    #: One for each class but the lowest.
+    thresholds: tuple[float, ...] = ()
+
+    @property
+    def threshold_points(self) -> Array:
+        """The thresholds in whole points."""
+        return _in_points(self.thresholds)
+
+    def sides(self, rules: Sequence[Rule], classes: Sequence[Any]) -> list[int]:
+        return [int(rule.decision.upward) for rule in rules]
+
+    def leaders(self, points: Array, highest: Callable[[Array], Array]) -> Array:
+        places: Array = self.threshold_points.searchsorted(points[:, 1] - points[:, 0])
+        return places
+
+    def chances(self, points: Array, factors: Array, highest: Callable[[Array], Array]) -> Array:
+        shortfalls = self.threshold_points - (points[:, 1:] - points[:, :1])
+        under = np.exp(-np.logaddexp(0, -shortfalls * factors[:, None] / POINTS))
+        shares: Array = np.diff(under, prepend=0, append=1)
+        return (1 - self.noise) * shares + self.noise / (len(self.thresholds) + 1)
+
+
+def _in_points(scores: Sequence[float]) -> Array:
+    points: Array = np.round(np.array(scores) * POINTS).astype(np.int64)
+    return points
 
 
 def points_of(rule: Rule) -> int:
@@ -88,16 +169,16 @@ def score_rows(
     .. [1] D. J. C. MacKay, The Evidence Framework Applied to Classification Networks, 1992.
     """
     unknown = unknown_cells(rows, baseline)
-    place_of = {decision: place for place, decision in enumerate(classes)}
+    sides = baseline.sides(rules, classes)
     step = 1 + _SCORES_AT_A_TIME // len(classes)
 
     def results() -> Iterator[Array]:
         for start in range(0, max(rows.universe.size, 1), step):
             size = min(step, rows.universe.size - start)
             points, variances = np.repeat(baseline.points[:, None], size, axis=1), np.zeros(size)
-            for rule in rules:
+            for rule, side in zip(rules, sides, strict=True):
                 degrees = degrees_of(rule, rows, unknown, slice(start, start + size))
-                points[place_of[rule.decision]] += points_at(rule, degrees)
+                points[side] += points_at(rule, degrees)
                 if degrees.dtype != np.bool_:
                     variances += (rule.weight or 0) ** 2 * degrees * (1 - degrees)
             yield use(points.T, 1 / np.sqrt(1 + baseline.doubt * variances))

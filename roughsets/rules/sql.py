@@ -1,156 +1,174 @@
-"""A rule set as SQL: one expression that gives the class that `predict` gives, or a probability."""
+"""A rule set as SQL: the very points and votes that `Predictor` counts, and what follows."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from roughsets.rules.conditions import Bound, Interval, in_order
-from roughsets.rules.probabilities import Calibration, log_shares
+from roughsets.rules.predictor import Predictor
+from roughsets.rules.probabilities import log_shares
 from roughsets.rules.rule import Rule
-from roughsets.rules.scores import NUDGE, POINTS, Baseline, points_of
+from roughsets.rules.scores import NUDGE, POINTS, Baseline, OrderedBaseline, points_of
 from roughsets.rules.voting import PARTIAL, Ballot, ballots
-from roughsets.schema import Schema, SqlColumn, free_name, sql_joined, sql_literal
-
-_MOST_IN_A_ROW = 50  # engines limit the length of a UNION
+from roughsets.schema import SqlColumn, SqlWriter, sql_case, sql_joined, sql_literal
 
 
-class SqlVotes:
-    """The votes of each class, on the columns of a table.
+class SqlPredictor:
+    """Expressions for the place of a row's class, and for its probability of each class."""
 
-    The classes are numbered from the smallest, so that the highest of ``votes × classes + number``
-    names the winner.
-    """
+    def __init__(self, predictor: Predictor, writer: SqlWriter) -> None:
+        self._predictor, self._rules, self._writer = predictor, predictor.rules, writer
+        self._test = cache(lambda name, condition: _test(writer.column(name), condition))
 
-    def __init__(
-        self,
-        rules: Sequence[Rule],
-        schema: Schema,
-        class_sizes: dict[Any, int],
-        baseline: Baseline | None,
-        table: str | None,
-    ) -> None:
-        self._rules, self._schema, self._table = rules, schema, table
-        self._sizes, self._baseline = class_sizes, baseline
-        self._ranked = sorted(class_sizes, key=lambda decision: -class_sizes[decision])[::-1]
-        self._test = cache(lambda name, condition: _test(self._column(name), condition))
+    def leader(self) -> str:
+        """Return the place of the class that `Predictor.leaders` gives."""
+        baseline = self._predictor.baseline
+        if isinstance(baseline, OrderedBaseline):
+            (score,) = self._writer.named(self.lead(baseline))
+            ends = enumerate(baseline.threshold_points.tolist())
+            return sql_case(
+                [(f"{score} <= {end}", str(n)) for n, end in ends], str(len(baseline.thresholds))
+            )
+        if baseline:
+            return self._highest(self._points(baseline))
+        return self._highest(self._votes[1])
 
-    def _aliases(self, *names: str) -> list[str]:
-        """Return names that hide no column."""
-        return [free_name(name, [each.lower() for each in self._schema]) for name in names]
+    def _highest(self, scores: Sequence[str]) -> str:
+        """Give each score a last digit that names its class, and favours the larger of equals."""
+        rising, base = self._predictor.by_size[::-1].tolist(), len(scores)
+        if base == 2:
+            smaller, larger = rising
+            return sql_case([(f"{scores[smaller]} > {scores[larger]}", smaller)], larger)
+        marked = [f"{digit} + {base} * {scores[place]}" for digit, place in enumerate(rising)]
+        places = " ".join(f"WHEN {digit} THEN {place}" for digit, place in enumerate(rising))
+        return f"CASE {self._writer.greatest(marked)} % {base} {places} END"
 
-    def _column(self, name: str) -> SqlColumn:
-        return SqlColumn.of(name, self._schema[name], self._table)
+    def probabilities(self) -> list[str]:
+        """Return those of `Predictor.chances`."""
+        baseline, named = self._predictor.baseline, self._writer.named
+        if isinstance(baseline, OrderedBaseline):
+            score, divisor = named(self.lead(baseline), self._divisor(baseline))
+            ends = baseline.threshold_points.tolist()
+            over = [f"1e0 / (1e0 + EXP(({end} - {score}) / {divisor}))" for end in ends]
+            shares = list(map("({} - {})".format, ["1e0", *over], [*over, "0e0"]))
+            return _with_noise(shares, baseline.noise)
+        if baseline:
+            (divisor,) = named(self._divisor(baseline))
+            odds = named(*(f"EXP({each} / {divisor})" for each in self._points(baseline)))
+            noise = baseline.noise
+        else:
+            odds, noise = self._odds_by_votes()
+        (total,) = named(sql_joined(" + ", odds))
+        return _with_noise([f"{each} / {total}" for each in odds], noise)
 
     def _tests(self, rule: Rule) -> list[str]:
         return [self._test(name, condition) for name, condition in rule.conditions.items()]
 
-    def _sums(self, *, partial: bool) -> list[str]:
-        starts = self._baseline.points.tolist() if self._baseline else [0] * len(self._sizes)
-        pairs = zip(self._sizes, starts, strict=True)
-        terms = {decision: [f"CAST({start} AS BIGINT)"] for decision, start in pairs}
-        if self._baseline:
-            for rule in self._rules:
-                points = f"ROUND({points_of(rule)} * {self._degree(rule)} + {sql_literal(NUDGE)})"
-                terms[rule.decision].append(f"CAST({points} AS BIGINT)")
-        else:
-            for ballot in ballots(self._rules, partial=partial):
-                terms[ballot.decision].append(_term(ballot, self._tests(ballot.rule)))
-        return [sql_joined("\n  + ", terms[decision]) for decision in self._ranked]
+    def lead(self, baseline: Baseline) -> str:
+        """Return the second of two scores, less the first."""
+        return "({1} - {0})".format(*self._points(baseline))
 
-    def _degree(self, rule: Rule) -> str:
+    def _points(self, baseline: Baseline) -> list[str]:
+        """Return each score in points. Only a row with an unknown cell needs the degrees."""
+        by_side: list[list[Rule]] = [[] for _ in baseline.scores]
+        for rule, side in zip(
+            self._rules, baseline.sides(self._rules, self._predictor.classes), strict=True
+        ):
+            by_side[side] += [rule] if rule.weight else []
+        sums = []
+        for start, rules in zip(baseline.points.tolist(), by_side, strict=True):
+            plain = [_if_all(self._tests(rule), str(points_of(rule))) for rule in rules]
+            total = sql_joined("\n  + ", [str(start), *plain])
+            if any_unknown := self._any_unknown(rules, baseline):
+                rounded = [
+                    f"CAST(FLOOR({points_of(rule)} * {self._degree(rule, baseline)}"
+                    f" + {sql_literal(0.5 + NUDGE)}) AS INTEGER)"
+                    for rule in rules
+                ]
+                total = sql_case(
+                    [(any_unknown, sql_joined("\n  + ", [str(start), *rounded]))], total
+                )
+            sums.append(total)
+        return sums
+
+    def _divisor(self, baseline: Baseline) -> str:
+        """Return the points to a unit of log-odds, which are more where cells are unknown."""
+        variances = [  # d (1 − d), with the degree d written once
+            f"{sql_literal(baseline.doubt * (rule.weight or 0) ** 2)}"
+            f" * (0.25e0 - POWER({self._degree(rule, baseline)} - 0.5e0, 2))"
+            for rule in self._rules
+            if rule.shares
+        ]
+        any_unknown = self._any_unknown(self._rules, baseline)
+        wider = f"{POINTS}e0 * SQRT({sql_joined(' + ', ['1e0', *variances])})"
+        return sql_case([(any_unknown, wider)] if any_unknown else [], f"{POINTS}e0")
+
+    def _degree(self, rule: Rule, baseline: Baseline) -> str:
         """Return how far a row meets a weighted rule, as `degrees_of` does."""
         factors = []
         for name, test in zip(rule.conditions, self._tests(rule), strict=True):
-            unknown = self._unknown(name) if name in rule.shares else ""
+            unknown = self._unknown(name, baseline) if name in rule.shares else ""
             case = f" WHEN {unknown} THEN {sql_literal(rule.shares[name])}" if unknown else ""
             factors.append(f"CASE WHEN {test} THEN 1e0{case} ELSE 0e0 END")
         return " * ".join(factors) or "1e0"
 
-    def _unknown(self, name: str) -> str:
-        column = self._column(name)
-        is_gap_known = self._baseline and name in self._baseline.known_gaps
-        tests = [] if is_gap_known else [column.is_missing()]
+    def _any_unknown(self, rules: Sequence[Rule], baseline: Baseline) -> str:
+        names = dict.fromkeys(name for rule in rules for name in rule.shares)
+        tests = [test for name in names if (test := self._unknown(name, baseline))]
+        return sql_joined(" OR ", tests) if tests else ""
+
+    def _unknown(self, name: str, baseline: Baseline) -> str:
+        column = self._writer.column(name)
+        tests = [] if name in baseline.known_gaps else [column.is_missing()]
         if column.meaning.kind == "symbolic":
             tests.append(f"NOT {self._test(name, frozenset([*column.meaning.values, None]))}")
         return " OR ".join(tests)
 
-    def winner(self) -> str:
-        """Return a CASE on the best score, whose last digit in base k names one of k classes."""
-        base = len(self._ranked)
-        (score,) = self._aliases("score")
+    def _vote_sums(self, *, partial: bool) -> list[str]:
+        terms = {decision: ["CAST(0 AS BIGINT)"] for decision in self._predictor.classes}
+        for ballot in ballots(self._rules, partial=partial):
+            terms[ballot.decision].append(_term(ballot, self._tests(ballot.rule)))
+        return [sql_joined("\n  + ", each) for each in terms.values()]
 
-        def best(*, partial: bool, where: str = "") -> str:
-            sums = enumerate(self._sums(partial=partial))
-            selects = [f"SELECT {digit} + {base} * {votes} AS {score}" for digit, votes in sums]
-            return f"(SELECT MAX({score}) FROM {_union(selects)}{where})"
+    @cached_property
+    def _votes(self) -> tuple[str, list[str]]:
+        """Whether any rule matches in full, and each class's votes."""
+        named = self._writer.named
+        in_full = named(*self._vote_sums(partial=False))
+        (is_matched,) = named(f"{sql_joined(' + ', in_full)} > 0")
+        pairs = zip(in_full, self._vote_sums(partial=True), strict=True)
+        return is_matched, named(*(sql_case([(is_matched, full)], part) for full, part in pairs))
 
-        if self._baseline:
-            highest = best(partial=False)
-        else:
-            in_full = best(partial=False, where=f" WHERE {score} >= {base}")
-            highest = f"COALESCE({in_full},\n{best(partial=True)})"
-        cases = [
-            f"WHEN {digit} THEN {sql_literal(each)}" for digit, each in enumerate(self._ranked)
-        ]
-        return "\n".join([f"CASE {highest} % {base}", *cases, "END"])
-
-    def probability(self, decision: Any, calibration: Calibration | None) -> str:
-        """Return the probability of one class."""
-        digit, odds = self._aliases("digit", "odds")
-        if self._baseline:
-            noise = self._baseline.noise
-            variances = [  # d (1 − d), with the degree d written once
-                f"{sql_literal(self._baseline.doubt * (rule.weight or 0) ** 2)}"
-                f" * (0.25e0 - POWER({self._degree(rule)} - 0.5e0, 2))"
-                for rule in self._rules
-                if rule.shares
-            ]
-            (points,) = self._aliases("points")
-            sums = enumerate(self._sums(partial=False))
-            selects = [f"SELECT {n} AS {digit}, {total} AS {points}" for n, total in sums]
-            divisor = f"({POINTS}e0 * SQRT({sql_joined(' + ', ['1e0', *variances])}))"
-            rows = (
-                f"(SELECT {digit}, EXP({points} / {divisor}) AS {odds} FROM {_union(selects)}) AS o"
-            )
-        else:
-            noise = calibration.noise if calibration else 0.0
-            rows = self._odds_by_votes(calibration)
-        own = f"SUM(CASE WHEN {digit} = {self._ranked.index(decision)} THEN {odds} ELSE 0 END)"
-        floor, rest = sql_literal(noise / len(self._ranked)), sql_literal(1.0 - noise)
-        return f"(SELECT {floor} + {rest} * {own} / SUM({odds}) FROM {rows})"
-
-    def _odds_by_votes(self, calibration: Calibration | None) -> str:
-        """Return a row for each class with its odds, of which the winner has the highest."""
-        names = "digit", "odds", "share", "whole", "part", "votes", "score"
-        digit, odds, share, whole, part, votes, score = self._aliases(*names)
-        sizes = [self._sizes[decision] for decision in self._ranked]
-        shares = log_shares(sizes).tolist() if calibration else [n / sum(sizes) for n in sizes]
-        columns = zip(shares, self._sums(partial=False), self._sums(partial=True), strict=True)
-        selects = [
-            f"SELECT {n} AS {digit}, {sql_literal(s)} AS {share}, {w} AS {whole}, {p} AS {part}"
-            for n, (s, w, p) in enumerate(columns)
-        ]
-        is_matched = f"MAX({whole}) OVER () > 0"
-        counted = f"CASE WHEN {is_matched} THEN {whole} ELSE {part} END"
+    def _odds_by_votes(self) -> tuple[list[str], float]:
+        """Return each class's odds, of which the leader has the highest; and the noise."""
+        (is_matched, votes), named = self._votes, self._writer.named
+        sizes, calibration = self._predictor.sizes, self._predictor.calibration.value
         if not calibration:
-            return f"(SELECT {digit}, {counted} + {share} AS {odds} FROM {_union(selects)}) AS o"
-        full, partial, prior = map(sql_literal, calibration[:3])
-        scored = (
-            f"SELECT {digit}, {counted} * {len(sizes)} + {digit} AS {votes}, {prior} * {share}"
-            f" + CASE WHEN {is_matched} THEN {full} * LN(1e0 + {whole})"
-            f" ELSE {partial} * LN(1e0 + {part} / {PARTIAL[0]}e0) END AS {score}"
-            f" FROM {_union(selects)}"
-        )
-        lifted = (
-            f"CASE WHEN {votes} = MAX({votes}) OVER () THEN MAX({score}) OVER () ELSE {score} END"
-        )
-        return f"(SELECT {digit}, EXP({lifted}) AS {odds} FROM ({scored}) AS s) AS o"
+            shares = (sql_literal(size / sum(sizes)) for size in sizes)
+            return list(map("({} + {})".format, votes, shares)), 0
+        full, partial, _ = map(sql_literal, calibration[:3])
+        slope = sql_case([(is_matched, full)], partial)
+        unit = sql_case([(is_matched, "1e0")], f"{PARTIAL[0]}e0")
+        priors = map(sql_literal, calibration.prior * log_shares(sizes))
+        pairs = zip(priors, votes, strict=True)
+        scores = named(*(f"{prior} + {slope} * LN(1e0 + {v} / {unit})" for prior, v in pairs))
+        leader, top = named(self.leader(), self._writer.greatest(scores))
+        lifted = (sql_case([(f"{leader} = {n}", top)], each) for n, each in enumerate(scores))
+        return named(*(f"EXP({each})" for each in lifted)), calibration.noise
+
+
+def _with_noise(shares: Sequence[str], noise: float) -> list[str]:
+    floor, rest = sql_literal(noise / len(shares)), sql_literal(1.0 - noise)
+    return [f"({floor} + {rest} * {share})" for share in shares]
+
+
+def _if_all(tests: Sequence[str], result: str) -> str:
+    return f"CASE WHEN {' AND '.join(tests)} THEN {result} ELSE 0 END" if tests else result
 
 
 def _term(ballot: Ballot, tests: Sequence[str]) -> str:
     if len(ballot.weights) == 1:
-        weight = f"CAST({ballot.weights[0]} AS BIGINT)"
-        return f"CASE WHEN {' AND '.join(tests)} THEN {weight} ELSE 0 END" if tests else weight
+        return _if_all(tests, f"CAST({ballot.weights[0]} AS BIGINT)")
     failed = " + ".join(f"CASE WHEN {test} THEN 0 ELSE 1 END" for test in tests)
     weights = " ".join(
         f"WHEN {count} THEN CAST({weight} AS BIGINT)"
@@ -162,8 +180,9 @@ def _term(ballot: Ballot, tests: Sequence[str]) -> str:
 
 def _test(column: SqlColumn, condition: Any) -> str:
     match condition:
-        case Interval(low, high):
-            return column.is_within([(">", low), ("<=", high)])
+        case Interval(low, high, without):
+            others = (f"NOT ({column.is_value(code)})" for code in without)
+            return " AND ".join([column.is_within([(">", low), ("<=", high)]), *others])
         case Bound(value, upward, ()):
             return column.is_within([(">=" if upward else "<=", value)])
         case Bound():
@@ -171,10 +190,3 @@ def _test(column: SqlColumn, condition: Any) -> str:
         case frozenset():
             return column.is_among(in_order(condition))
     return column.is_value(condition)
-
-
-def _union(selects: Sequence[str]) -> str:
-    if len(selects) > _MOST_IN_A_ROW:
-        halves = selects[: len(selects) // 2], selects[len(selects) // 2 :]
-        selects = [f"SELECT * FROM {_union(half)}" for half in halves]
-    return "(\n" + "\nUNION ALL ".join(selects) + "\n) AS scores"

@@ -17,7 +17,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from roughsets._compiled import Array, in_parallel, kernel
-from roughsets.rules.conditions import Bound, codes_meeting, flag_codes
+from roughsets.learning import flag_codes
+from roughsets.rules.conditions import Bound, codes_meeting
 from roughsets.rules.new_rows import NewRows
 from roughsets.rules.rule import Rule
 
@@ -100,7 +101,7 @@ def _counter(
     place_of = {name: place for place, name in enumerate(rows.columns)}
     class_of = {decision: code for code, decision in enumerate(classes)}
     ranges = []
-    sets: list[tuple[int, frozenset[int]]] = []  # each becomes one more row of codes, of 0 and 1
+    sets: list[tuple[int, Array]] = []  # each becomes one more row of codes, of 0 and 1
     for ballot in cast:
         for name, condition in ballot.rule.conditions.items():
             meeting = codes_meeting(condition, rows.columns[name].domain)

@@ -3,6 +3,7 @@
 from roughsets.schema.cells import MISSING_MARKS, USUAL_MARKS, Cells
 from roughsets.schema.columns import ASIDE, Column, Declared
 from roughsets.schema.decimals import shown_decimal
+from roughsets.schema.dialects import SqlWriter, sql_case
 from roughsets.schema.domain import PLAIN, Domain, Level, Notation, code_type, object_array
 from roughsets.schema.encoding import encode, encode_distinct
 from roughsets.schema.frames import encode_frame, encode_values
@@ -82,6 +83,7 @@ __all__ = [
     "Schema",
     "Source",
     "SqlColumn",
+    "SqlWriter",
     "TableOptions",
     "Typist",
     "arrow_texts",
@@ -126,6 +128,7 @@ __all__ = [
     "schema_to_json",
     "shown_decimal",
     "spelled",
+    "sql_case",
     "sql_joined",
     "sql_literal",
     "sql_name",

@@ -14,6 +14,8 @@ from roughsets.schema.times import Quantity, as_number, as_time, finest_step, ti
 
 Level = Literal["symbolic", "scale", "continuous"]
 
+_FEWEST_DIGITS = 6
+
 
 class Notation(NamedTuple):
     """How a column's values were written."""
@@ -122,6 +124,15 @@ class Domain:
         """Return the cut halfway between a value and the one before it."""
         pair = self.values[code - 1 : code + 1]
         return self.cut_at(midpoint(*(pair if self.is_numeric else ticks(pair)).tolist()))
+
+    def short_cut_under(self, code: int) -> Any:
+        """Do the same with no more digits than it takes, since people read the cut."""
+        halfway = self.cut_under(code)
+        if self.is_scale or not self.is_numeric:
+            return halfway
+        under, over = self.values.item(code - 1), self.values.item(code)
+        shorter = (float(f"{halfway:.{digits}g}") for digits in range(_FEWEST_DIGITS, 15))
+        return next((cut for cut in shorter if under < cut < over), halfway)
 
     def items(self) -> list[Any]:
         """Return the values as Python's own objects."""

@@ -3,17 +3,23 @@
 import datetime
 import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
+from roughsets.errors import RoughSetsError
 from roughsets.schema.cells import MISSING_MARKS
 from roughsets.schema.meaning import Meaning
 from roughsets.schema.numerals import numbers_among
 from roughsets.schema.spellings import case_matters, folded
 from roughsets.schema.written_times import ISO
 
-_MOST_IN_A_ROW = 50  # engines limit the depth of an expression
+MOST_IN_A_ROW = 50  # engines limit the depth of an expression
+#: Of the databases that run the portable SQL, only SQLite ignores case here.
+IN_SQLITE = "'a' LIKE 'A'"
 
 
 class SqlColumn(NamedTuple):
@@ -21,38 +27,77 @@ class SqlColumn(NamedTuple):
 
     name: str
     meaning: Meaning
+    dialect: str | None
 
     @classmethod
-    def of(cls, name: str, meaning: Meaning, table: str | None) -> Self:
+    def of(cls, name: str, meaning: Meaning, table: str | None, dialect: str | None) -> Self:
         """Quote the column's name, and its table's if that is given."""
         prefix = "" if table is None else f"{sql_name(table)}."
-        return cls(prefix + sql_name(name), meaning)
+        return cls(prefix + sql_name(name), meaning, dialect)
 
     @property
-    def _compared(self) -> str:
-        return self.name if self.meaning.quantity else f"CAST({self.name} AS VARCHAR)"
+    def _text(self) -> str:
+        return f"CAST({self.name} AS VARCHAR)"
 
-    @property
-    def _marks(self) -> str:
-        meaning = self.meaning
-        if meaning.quantity in ("date", "duration"):
-            return ""
-        gaps = [*MISSING_MARKS, *map(str, meaning.notation.marks)]
-        return ", ".join(map(sql_literal, numbers_among(gaps) if meaning.quantity else gaps))
+    def _exactly(self, text: str) -> str:
+        """Keep MySQL from ignoring case, accents and spaces at the end."""
+        return f"CAST({text} AS BINARY)" if self.dialect == "mysql" else text
+
+    def _other_gaps(self, *, may_be_nan: bool) -> list[str]:
+        """Test for the marks for a gap, and for nan, which databases put above all numbers."""
+        name, meaning = self.name, self.meaning
+        marks = [*MISSING_MARKS, *map(str, meaning.notation.marks)]
+        if not meaning.quantity:
+            return [f"{self._exactly(self._text)} IN ({', '.join(map(sql_literal, marks))})"]
+        if meaning.quantity != "number":
+            return []
+        tests = [_compared_number(name, "=", mark) for mark in numbers_among(marks)]
+        has_nan = may_be_nan and self.dialect not in ("sqlite", "mysql")
+        return tests + [f"{name} > 0 AND -1e0 * {name} > 0"] * has_nan
 
     def is_missing(self) -> str:
-        """Test for a null, or one of the marks for a gap."""
-        if not self._marks:
-            return f"{self.name} IS NULL"
-        return f"({self.name} IS NULL OR {self._compared} IN ({self._marks}))"
+        """Test for a null, or any other gap."""
+        return sql_joined(" OR ", [f"{self.name} IS NULL", *self._other_gaps(may_be_nan=True)])
 
     def is_within(self, limits: Sequence[tuple[str, Any]]) -> str:
         """Test a number or a time against each sign and end. An end of None sets no limit."""
-        stated = [(sign, end) for sign, end in limits if end is not None]
-        tests = [_comparison(self.name, sign, end, self.meaning) for sign, end in stated]
-        if self._marks:
-            tests.append(f"{self.name} NOT IN ({self._marks})")
-        return " AND ".join(tests) or f"{self.name} IS NOT NULL"
+        stated = {sign: end for sign, end in limits if end is not None}
+        tests = [self._compared(sign, end) for sign, end in stated.items()]
+        gaps = self._other_gaps(may_be_nan=stated.keys() <= {">", ">="})
+        return " AND ".join(
+            [*(tests or [f"{self.name} IS NOT NULL"]), *map("NOT ({})".format, gaps)]
+        )
+
+    def _compared(self, sign: str, end: Any) -> str:
+        """Compare so that times in a form that the database cannot read give an error."""
+        name, notation = self.name, self.meaning.notation
+        if self.meaning.quantity == "number":
+            return _compared_number(name, sign, end)
+        if self.dialect in ("mysql", "sqlite") and (
+            notation.in_utc or self.meaning.quantity != "date"
+        ):
+            raise RoughSetsError(
+                f"The dialect {self.dialect!r} lacks the durations or time zones of {name}."
+            )
+        if self.meaning.quantity == "duration":
+            return f"CAST({self._text} AS INTERVAL) {sign} {sql_literal(end)}"
+        in_full = datetime.datetime.fromisoformat(str(end)).isoformat(" ", "microseconds")
+        if notation.in_utc:
+            return f"CAST({name} AS TIMESTAMPTZ) {sign} TIMESTAMPTZ '{in_full}+00:00'"
+        as_time = f"CAST({name} AS TIMESTAMP) {sign} CAST('{in_full}' AS TIMESTAMP)"
+        # SQLite has text for dates. There a time is over its short spelling and under its full one.
+        as_text = f"REPLACE({self._text}, 'T', ' ') {sign} '{end if sign == '>=' else in_full}'"
+        if self.dialect == "mysql":  # whose cast would drop the parts of a second
+            return f"CAST({name} AS DATETIME(6)) {sign} '{in_full}'"
+        if self.dialect == "sqlite" and notation.date_format in (None, ISO):
+            return as_text
+        if self.dialect == "sqlite":
+            raise RoughSetsError(f"SQLite cannot read dates in the form {notation.date_format!r}.")
+        if self.dialect:
+            return as_time
+        if notation.date_format not in (None, ISO):
+            return f"CAST({name} AS TIMESTAMP) {sign} TIMESTAMP '{in_full}'"
+        return f"CASE WHEN {IN_SQLITE} THEN {as_text} ELSE {as_time} END"
 
     def is_value(self, value: Any) -> str:
         """Test for whatever counts as this value. None is a missing one."""
@@ -60,15 +105,34 @@ class SqlColumn(NamedTuple):
             return self.is_missing()
         if self.meaning.quantity:
             return self.is_within(_counting_as(value, self.meaning))
-        return _has_text(self._compared, [value], self.meaning)
+        return self._has_text([value])
 
     def is_among(self, values: Sequence[Any]) -> str:
         """Test for any of the values."""
         if self.meaning.quantity:
             return sql_joined(" OR ", list(map(self.is_value, values)))
         texts = [value for value in values if value is not None]
-        tests = [_has_text(self._compared, texts, self.meaning)] if texts else []
+        tests = [self._has_text(texts)] if texts else []
         return sql_joined(" OR ", tests + [self.is_missing()] * (None in values))
+
+    def _has_text(self, values: Sequence[Any]) -> str:
+        """Match any spelling of the values, unless the table held two of them as different ones."""
+        uses = Counter(map(folded, self.meaning.values))
+        exact = []
+        any_case: dict[str, str] = {}
+        for value in values:
+            key = folded(value)
+            keeps_case = self.meaning.notation.keeps_case and isinstance(key, str)
+            if uses[key] > 1 or keeps_case or case_matters(str(value)):
+                exact.append(sql_literal(str(value)))
+                continue
+            spellings = [str(value).strip(), str(key)]
+            if re.fullmatch(r"\d{4}-\d\d-\d\d", str(key)):
+                spellings.append(f"{key} 00:00:00")
+            any_case |= {s.lower(): f"LOWER({sql_literal(s)})" for s in reversed(spellings)}
+        lists = {self._text: exact, f"LOWER(TRIM({self._text}))": list(any_case.values())}
+        tests = [f"{self._exactly(t)} IN ({', '.join(each)})" for t, each in lists.items() if each]
+        return tests[0] if len(tests) == 1 else sql_joined(" OR ", tests)
 
 
 def sql_name(name: str) -> str:
@@ -78,7 +142,7 @@ def sql_name(name: str) -> str:
 
 def sql_joined(operator: str, terms: Sequence[str]) -> str:
     """Join terms in brackets, and many of them by halves."""
-    if len(terms) > _MOST_IN_A_ROW:
+    if len(terms) > MOST_IN_A_ROW:
         middle = len(terms) // 2
         terms = [sql_joined(operator, terms[:middle]), sql_joined(operator, terms[middle:])]
     return f"({operator.join(terms)})"
@@ -95,45 +159,30 @@ def _counting_as(value: Any, meaning: Meaning) -> list[tuple[str, Any]]:
     return [(">=", value), ("<=", value)] if meaning.quantity == "date" else [("=", value)]
 
 
-def _comparison(column: str, sign: str, end: Any, meaning: Meaning) -> str:
-    """Compare so that times in a form that the database cannot read give an error."""
-    text = f"CAST({column} AS VARCHAR)"
-    notation = meaning.notation
-    if meaning.quantity == "duration":
-        return f"CAST({text} AS INTERVAL) {sign} {sql_literal(end)}"
-    if meaning.quantity != "date":
-        return f"{column} {sign} {sql_literal(end)}"
-    in_full = datetime.datetime.fromisoformat(str(end)).isoformat(" ", "microseconds")
-    if notation.in_utc:
-        return f"CAST({column} AS TIMESTAMPTZ) {sign} TIMESTAMPTZ '{in_full}+00:00'"
-    if notation.date_format not in (None, ISO):
-        return f"CAST({column} AS TIMESTAMP) {sign} TIMESTAMP '{in_full}'"
-    # As text, which SQLite has for dates, a time is over its short spelling and under its full one.
-    return f"REPLACE({text}, 'T', ' ') {sign} '{end if sign == '>=' else in_full}'"
-
-
-def _has_text(text: str, values: Sequence[Any], meaning: Meaning) -> str:
-    """Match any spelling of the values, unless the table held two of them as different values."""
-    uses = Counter(map(folded, meaning.values))
-    exact = []
-    any_case: dict[str, str] = {}
-    for value in values:
-        key = folded(value)
-        keeps_case = meaning.notation.keeps_case and isinstance(key, str)
-        if uses[key] > 1 or keeps_case or case_matters(str(value)):
-            exact.append(sql_literal(str(value)))
-            continue
-        spellings = [str(value).strip(), str(key)]
-        if re.fullmatch(r"\d{4}-\d\d-\d\d", str(key)):
-            spellings.append(f"{key} 00:00:00")
-        any_case |= {each.lower(): f"LOWER({sql_literal(each)})" for each in reversed(spellings)}
-    lists = {text: exact, f"LOWER(TRIM({text}))": list(any_case.values())}
-    tests = [f"{compared} IN ({', '.join(texts)})" for compared, texts in lists.items() if texts]
-    return tests[0] if len(tests) == 1 else sql_joined(" OR ", tests)
+def _compared_number(column: str, sign: str, end: float) -> str:
+    """Compare as with the decimal that a float32 prints as, though a database widens it."""
+    if abs(end) == math.inf:  # which few databases can spell
+        largest = sql_literal(sys.float_info.max)
+        beyond = f"{column} > {largest}" if end > 0 else f"{column} < -{largest}"
+        if sign == "=" or (sign == "<=") == (end < 0):
+            return beyond
+        return f"NOT {beyond}" if sign == ">" else f"{column} IS NOT NULL"
+    test = f"{column} {sign} {sql_literal(end)}"
+    if abs(end) < 2**24 and float(str(np.float32(end))) == end:
+        widened = float(np.float32(end))
+        if widened != end and sign == "=":
+            return f"{column} IN ({sql_literal(end)}, {sql_literal(widened)})"
+        if widened > end and sign in ("<=", ">"):
+            other = f"{column} = {sql_literal(widened)}"
+            return f"({test} OR {other})" if sign == "<=" else f"{test} AND NOT {other}"
+        if widened < end and sign == ">=":
+            return f"({test} OR {column} = {sql_literal(widened)})"
+    return test
 
 
 def sql_literal(value: Any) -> str:
     """Spell a value, so that text stays text."""
+    value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, datetime.timedelta):

@@ -29,6 +29,7 @@ from roughsets.tables.system import InformationSystem
 from roughsets.tables.table import DecisionTable, decision_table
 from roughsets.tables.weighted import (
     notes_on_evidence,
+    sample_of,
     with_copies,
     with_weights,
     without_unused_values,
@@ -66,6 +67,7 @@ __all__ = [
     "objects_an_observation",
     "observations_of",
     "observations_to_learn_from",
+    "sample_of",
     "share_decisions",
     "unlearned",
     "with_copies",

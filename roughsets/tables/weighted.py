@@ -1,6 +1,6 @@
 """Tables whose objects have weights."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,7 +9,9 @@ from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError
 from roughsets.learning import Sample
 from roughsets.schema import Domain, Matrix, checked_weights
+from roughsets.tables.observations import observations_to_learn_from
 from roughsets.tables.system import InformationSystem
+from roughsets.tables.table import DecisionTable
 
 T = TypeVar("T", bound=InformationSystem)
 
@@ -59,6 +61,20 @@ def with_copies(table: T, sample_weight: Any) -> T:
     copies[by_class] = np.diff(np.floor(weights[by_class].cumsum() + 0.5), prepend=0)
     table, copies = with_weights(table, copies)
     return table.at(np.repeat(np.arange(len(table)), copies.astype(np.int64)))
+
+
+def sample_of(
+    table: DecisionTable, positions: Sequence[int], weights: Array
+) -> tuple[Sample, list[str]]:
+    """Return the observations to learn the classes from, by some attributes; and notes on them."""
+    conditions, labels = table.parts.conditions, table.class_blocks.keys
+    uses_all = len(positions) in (0, len(table.conditions))
+    if not uses_all:
+        conditions = Matrix.of(list(map(conditions.column, positions)), len(table))
+    groups, notes = observations_to_learn_from(table, labels, uses_all_columns=uses_all)
+    middles = conditions.middle_codes()
+    sample = Sample.of(conditions.codes.T, labels, weights, middles=middles, groups=groups)
+    return sample, [*notes, *notes_on_evidence(sample)]
 
 
 def notes_on_evidence(sample: Sample) -> list[str]:

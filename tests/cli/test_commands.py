@@ -96,7 +96,7 @@ def test_discretize(as_json, tmp_path):
         == rs.read_table(second)
         == rs.Cuts.load(cuts).apply(rs.read_table(GOLF))
     )
-    assert len(as_json("discretize", GOLF, "--evaluate")["rows"]) == 8
+    assert len(as_json("discretize", GOLF, "--evaluate")["rows"]) == 9
 
 
 @pytest.mark.parametrize(

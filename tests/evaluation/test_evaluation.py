@@ -32,7 +32,7 @@ def test_on_random_labels_accuracy_stays_at_chance():
 
 def test_every_column_of_the_result(iris):
     result = rs.evaluate_discretizations(iris)
-    assert len(result.to_pandas()) == 8
+    assert len(result.to_pandas()) == 9
     for row in result:
         cuts = rs.find_cuts(iris, row.method)
         X, y = cuts.apply(iris).codes.T, iris.class_blocks.keys

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.learning import Bins, bin_columns
-from roughsets.rules import flag_codes, has_order
+from roughsets.learning import Bins, bin_columns, flag_codes
+from roughsets.rules import has_order
 from roughsets.schema import Domain
 
 _N_BINS = 32
@@ -45,18 +45,29 @@ class CandidateConditions:
     """
 
     def __init__(
-        self, codes: Array, domains: Sequence[Domain], penalty: float, least_price: float = 0
+        self,
+        codes: Array,
+        domains: Sequence[Domain],
+        penalty: float,
+        least_price: float = 0,
+        is_ordered: Array | None = None,
     ) -> None:
         self.codes, self.n_rows, self.penalty = codes, codes.shape[1], penalty
         self.is_ordered = np.array(list(map(has_order, domains)), np.bool_)
+        if is_ordered is not None:
+            self.is_ordered = is_ordered
         #: By attribute, the code of a missing value.
         self.gaps = np.array([len(domain.values) for domain in domains], np.int64)
         self._n_values = np.array([np.count_nonzero(np.bincount(each)) for each in codes])
         n_thresholds = np.minimum(self._n_values - 1, _N_BINS)
         choices = np.where(self.is_ordered, 2 * n_thresholds, self._n_values).clip(2)
-        self.prices = penalty * np.maximum(DISCOUNT * np.log(len(codes) * choices), least_price)
+        self.charge(penalty * np.maximum(DISCOUNT * np.log(len(codes) * choices), least_price))
         # The search asks for the same few again and again.
         self.meeting = lru_cache(_REMEMBERED)(self._meeting)
+
+    def charge(self, prices: Array) -> None:
+        """Give each attribute the price of one condition on it."""
+        self.prices = prices
         self.price = lru_cache(_REMEMBERED)(self._price)
 
     def _meeting(self, premise: Premise) -> Array:

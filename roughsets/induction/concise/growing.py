@@ -19,6 +19,7 @@ class Growth:
 
     A row's residual is positive if it has the class, and else negative. Rows are summed up by
     their positive residuals, their negative ones and, if a rule needs several, their objects.
+    With `sides`, an attribute may only be high (1) or low (-1), and no condition names a gap.
     """
 
     def __init__(
@@ -27,9 +28,10 @@ class Growth:
         residuals: Array,
         max_length: float,
         least_objects: float,
+        sides: Array | None = None,
     ) -> None:
         self._candidates, self._max_length = candidates, max_length
-        self._least_objects = least_objects
+        self._least_objects, self._sides = least_objects, sides
         parts = [residuals.clip(min=0), (-residuals).clip(min=0)]
         self._parts = np.array(parts + [residuals > 0] * 2 * (least_objects > 1), np.float32)
         self._plus, self._minus = self._parts[:2].sum(axis=1, dtype=float).tolist()
@@ -118,6 +120,10 @@ class Growth:
         merits, n_edges = self._merit(sides), edges.shape[1]
         has_rows = sides[..., 0] + sides[..., 1] > 0
         merits[:, :-2] *= has_rows[:, -3::-1]  # an edge with no row beyond it asks nothing
+        if self._sides is not None:
+            is_high = np.repeat([-1, 1, 0], [n_edges, n_edges, 2])
+            merits[is_high != self._sides[attributes, None]] = -np.inf
+            merits[:, :-2][~(has_rows[:, :-2] & has_rows[:, -3::-1])] = -np.inf
         for place, choice, gain in _best(merits - self._candidates.prices[attributes, None], most):
             attribute = attributes.item(place)
             gap = self._candidates.gaps.item(attribute)
@@ -131,6 +137,11 @@ class Growth:
 
     def _best_sets(self, attributes: Array, sums: Array, most: int) -> Iterator[Found]:
         """Try the symbol that favours the class most, the best two, and so on."""
+        if self._sides is not None:
+            sums = (
+                sums
+                * (np.arange(sums.shape[1]) != self._candidates.gaps[attributes, None])[..., None]
+            )
         against = (sums[..., 1] + 1) / (sums[..., 0] + 1)
         order = np.argsort(np.where(sums[..., 0] > 0, against, np.inf), axis=1, kind="stable")
         merits = self._merit(np.take_along_axis(sums, order[..., None], axis=1).cumsum(axis=1))
@@ -179,6 +190,7 @@ def _best(gains: Array, most: int) -> Iterator[tuple[int, int, float]]:
     columns = gains.argmax(axis=1)
     highest = gains[np.arange(len(gains)), columns]
     rows = np.argsort(-highest.round(6), kind="stable")[:most]
+    rows = rows[highest[rows] > -np.inf]
     return zip(rows.tolist(), columns[rows].tolist(), highest[rows].tolist(), strict=True)
 
 

@@ -1,0 +1,82 @@
+"""The model behind the joint cuts, as rules of one condition each."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from roughsets.discretization import Binning, JointOptions, joint_model
+from roughsets.errors import listed
+from roughsets.induction.collecting import rule_set_of
+from roughsets.induction.task import Task, least_noise
+from roughsets.rules import Baseline, Interval, Rule, RuleSet, condition_on
+from roughsets.schema import Column
+from roughsets.tables import DecisionTable
+
+
+def scorecard(task: Task, options: JointOptions) -> RuleSet:
+    """Give each interval a rule for every class but the one that it favours least."""
+    rules, notes, baseline = _fitted(task, options)
+    return rule_set_of(rules, task.table, "scorecard", notes, task.limits, baseline)
+
+
+def _fitted(task: Task, options: JointOptions) -> tuple[list[Rule], list[str], Baseline]:
+    table, rules, known_gaps = task.table, [], []
+    with task.running() as tick:
+        model = joint_model(table, task.positions, task.weights, options, tick)
+    sample = model.sample
+    for name, binning in model.binnings.items():
+        column = table.column(name)
+        conditions = list(_conditions(column, binning, options.special.get(name, ())))
+        if column.domain.has_missing:
+            conditions.append(None)
+            known_gaps.append(name)
+        bins = binning.bins.take(column.codes)
+        for place, (condition, scores) in enumerate(zip(conditions, binning.scores, strict=False)):
+            least, *others = sample.labels[np.argsort(scores[sample.labels], kind="stable")]
+            for label in sorted(others):
+                counts = task.counts(bins == place, table.class_blocks.keys == label)
+                weight = round(float(scores[label] - scores[least]), 2)
+                rules.append(_rule(table, {name: condition}, label, weight, counts))
+    shares = task.class_shares(sample)
+    # What a class weighs as a whole changes only the intercept.
+    bases = model.intercepts[sample.labels] + np.log(
+        shares / np.bincount(sample.classes, sample.weights)
+    )
+    baseline = Baseline(
+        task.base_scores(bases, sample), least_noise(sample, shares), tuple(known_gaps)
+    )
+    notes = list(model.notes)
+    for stand_in in dict.fromkeys(model.stand_ins.values()):
+        needless = [name for name, other in model.stand_ins.items() if other == stand_in]
+        notes.append(f"{stand_in!r} makes {listed(needless)} needless.")
+    return rules, notes, baseline
+
+
+def _rule(
+    table: DecisionTable, conditions: dict[str, Any], label: int, weight: float, counts: Any
+) -> Rule:
+    decision = list(table.classes)[label]
+    return Rule(
+        **counts, conditions=conditions, decision=decision, outcome=table.decision, weight=weight
+    )
+
+
+def _conditions(column: Column, binning: Binning, special: Sequence[float]) -> Iterator[Any]:
+    """Yield what a value must be to lie in each bin but that of the gaps."""
+    parts = binning.parts
+    if not (parts and isinstance(parts[0], list | tuple)):
+        for low, high in pairwise([None, *parts, None]):
+            yield Interval(
+                low, high, tuple(code for code in special if code in Interval(low, high))
+            )
+        yield from special
+        return
+    for group in range(len(parts)):
+        codes = np.flatnonzero(binning.bins == group).tolist()
+        if column.domain.cuts is not None and codes:  # neighbours among earlier intervals
+            yield condition_on(column.domain, codes[0], codes[-1])
+        else:
+            values = column.domain.values[codes].tolist()
+            yield values[0] if len(values) == 1 else frozenset(values)

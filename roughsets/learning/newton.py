@@ -1,0 +1,42 @@
+"""Newton's method, which all our fits use."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from roughsets._compiled import Array
+
+T = TypeVar("T")
+
+CLOSE_ENOUGH = 0.02  # nats, which decide nothing beside a term's price
+
+
+def minimize(
+    loss_at: Callable[[Array], tuple[float, T]],
+    descent_at: Callable[[Array, T], Array],
+    inverse_hessian_at: Callable[[T], Array],
+    start: Array,
+    tolerance: float = CLOSE_ENOUGH,
+) -> tuple[Array, float, T]:
+    """Take Newton's steps, each halved while it overshoots, until one promises next to nothing.
+
+    `loss_at` also returns what the other two need. A Hessian is dear, so an old one serves while
+    the steps shrink quickly.
+    """
+    point, (loss, state) = start, loss_at(start)
+    inverse, promised = inverse_hessian_at(state), np.inf
+    while True:
+        descent = descent_at(point, state)
+        step = np.einsum("...ij,...j->...i", inverse, descent)
+        if np.vdot(step, descent) > max(promised / 16, tolerance):
+            inverse = inverse_hessian_at(state)
+            step = np.einsum("...ij,...j->...i", inverse, descent)
+        promised = np.vdot(step, descent)
+        while np.vdot(step, descent) > tolerance:
+            if (there := loss_at(point + step))[0] < loss:
+                break
+            step = step / 2
+        else:
+            return point, float(loss), state
+        point, (loss, state) = point + step, there

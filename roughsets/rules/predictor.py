@@ -1,0 +1,73 @@
+"""From the rules that a row meets to its class, its probabilities and their explanation."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from roughsets._compiled import Array
+from roughsets.rules.explanation import Explanation, explain_scores, explain_votes
+from roughsets.rules.new_rows import NewRows
+from roughsets.rules.probabilities import LazyCalibration, chances
+from roughsets.rules.rule import Rule
+from roughsets.rules.scores import Baseline, score_rows
+from roughsets.rules.voting import count_votes
+
+
+class Predictor(NamedTuple):
+    """Rules with a `baseline` add up their weights. Others vote, and have a `calibration`."""
+
+    rules: Sequence[Rule]
+    classes: Sequence[Any]
+    sizes: Sequence[int]
+    baseline: Baseline | None
+    calibration: LazyCalibration
+
+    @property
+    def by_size(self) -> Array:
+        """The places of the classes from the largest, which is how ties are settled."""
+        return np.argsort(np.negative(self.sizes), kind="stable")
+
+    def _highest(self, scores: Array, _: object = None) -> Array:
+        places: Array = self.by_size[scores[:, self.by_size].argmax(axis=1)]
+        return places
+
+    def leaders(self, rows: NewRows) -> Array:
+        """Return the place of each row's class."""
+        if baseline := self.baseline:
+
+            def by_points(points: Array, _: Array) -> Array:
+                return baseline.leaders(points, self._highest)
+
+            return score_rows(self.rules, self.classes, baseline, rows, by_points)
+        return count_votes(self.rules, self.classes, rows, self._highest)[0]
+
+    def chances(self, rows: NewRows) -> Array:
+        """Return the probabilities by row and class."""
+        if baseline := self.baseline:
+
+            def by_points(points: Array, factors: Array) -> Array:
+                return baseline.chances(points, factors, self._highest)
+
+            return score_rows(self.rules, self.classes, baseline, rows, by_points)
+        calibration = self.calibration.value
+
+        def by_votes(votes: Array, unmatched: Array) -> Array:
+            if calibration:
+                scores = calibration.scores(votes, unmatched, self.sizes)
+                return chances(scores, self._highest(votes), calibration.noise)
+            shares: Array = votes + np.array(self.sizes) / sum(self.sizes)
+            shares /= shares.sum(axis=1, keepdims=True)
+            return shares
+
+        return count_votes(self.rules, self.classes, rows, by_votes)[0]
+
+    def explanations(self, rows: NewRows) -> Iterator[Explanation]:
+        """Explain each row's leader, by the weightiest rules first."""
+        leaders = [self.classes[place] for place in self.leaders(rows).tolist()]
+        if self.baseline:
+            voters = sorted(self.rules, key=lambda rule: -(rule.weight or 0))
+            return explain_scores(voters, self.classes, self.baseline, rows, leaders)
+        _, unmatched = count_votes(self.rules, self.classes, rows, self._highest)
+        voters = sorted((rule for rule in self.rules if rule.objects), key=lambda r: -r.objects)
+        return explain_votes(voters, rows, leaders, unmatched)
