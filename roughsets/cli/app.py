@@ -4,6 +4,7 @@ import argparse
 import gc
 import json
 import sys
+import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack
 
@@ -23,6 +24,7 @@ from roughsets.cli import (
     simpson,
     study,
 )
+from roughsets.cli.common import note
 from roughsets.cli.console import exit_code, show, showing_help
 
 #: Each has a docstring whose first line is its summary, `add_arguments` and `run`.
@@ -93,6 +95,8 @@ def _run(argv: Sequence[str]) -> int:
     elif rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     with ExitStack() as arguments.resources:  # such as a connection to an engine
+        arguments.resources.enter_context(warnings.catch_warnings())
+        warnings.showwarning = lambda message, *_: note(str(message))
         output = arguments.run(arguments)
         if arguments.json:
             show(json.dumps(output.data(), indent=2, allow_nan=False))

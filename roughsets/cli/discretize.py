@@ -56,6 +56,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", help="save the discretized table")
     add("--cuts", metavar="FILE", help="save the cuts as JSON")
     add("--sql", metavar="FILE", help="save the cuts as SQL")
+    add("--dialect", help="of that SQL, such as mysql, postgres or spark")
 
 
 def run(arguments: Namespace) -> Output:
@@ -116,7 +117,7 @@ def _save_cuts(cuts: rs.Cuts, arguments: Namespace) -> None:
         note(f"Wrote the cuts of {cuts.method} to {arguments.cuts}.")
     if arguments.sql:
         with replacing(arguments.sql) as stream:
-            stream.write(f"{cuts.to_sql()}\n".encode())
+            stream.write(f"{cuts.to_sql(dialect=arguments.dialect)}\n".encode())
         note(f"Wrote {arguments.sql}.")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from typing import Any
 
 import roughsets as rs
@@ -10,6 +11,7 @@ from roughsets.cli.common import note, read, reading_options
 
 _IN_MEMORY_ONLY = (
     "order group_by counts format encoding sheet model all shortest costs significance output"
+    " level simpson"
 )
 
 
@@ -25,7 +27,7 @@ def add_engine_arguments(parser: ArgumentParser) -> None:
     add("--address", metavar="tcp://HOST:PORT", help="a Dask scheduler (default: a local one)")
 
 
-def check_engine_options(arguments: Namespace) -> None:
+def check_engine_options(arguments: Namespace, allowed: Sequence[str] = ()) -> None:
     """Refuse options that need an engine or another one, and those that go with none."""
     for option, engine in ("memory", "duckdb"), ("address", "dask"):
         if getattr(arguments, option) and arguments.engine != engine:
@@ -33,13 +35,13 @@ def check_engine_options(arguments: Namespace) -> None:
     if not arguments.engine:
         return
     for option in _IN_MEMORY_ONLY.split():
-        if getattr(arguments, option, None):
+        if getattr(arguments, option, None) and option not in allowed:
             raise rs.RoughSetsError(f"--{option.replace('_', '-')} does not go with --engine.")
 
 
-def read_anywhere(arguments: Namespace, *, quiet: bool = False) -> Any:
+def read_anywhere(arguments: Namespace, *, quiet: bool = False, allowed: Sequence[str] = ()) -> Any:
     """Return the table in memory, or with --engine a lazy one."""
-    check_engine_options(arguments)
+    check_engine_options(arguments, allowed)
     if not arguments.engine:
         return read(arguments, quiet=quiet)
     from roughsets.engines import opened_on_engine

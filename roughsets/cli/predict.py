@@ -21,6 +21,7 @@ from roughsets.cli.common import (
     read_new,
     save_rows,
 )
+from roughsets.errors import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,14 +43,17 @@ def run(arguments: Namespace) -> Output:
     source = read_new(arguments, rules.schema, rules.attributes)
     rows = new_rows_of(source, rules.schema, rules.attributes)
     note(*rows.notes)
-    predictions = rules.predict(rows)
+    predictions = rules.decide(rows)
     names = [column.name for column in source.columns]
     accuracy = None
     if arguments.decision or rules.decision.casefold() in map(str.casefold, names):
         decision = arguments.decision or rules.decision
         accuracy = share_right(predictions, source, decision, rules.schema[rules.decision])
+    if n_deferred := predictions.tolist().count(None):
+        note(f"The rules defer {counted(n_deferred, 'row')} of {len(predictions):,}.")
     if accuracy is not None:
-        note(f"{accuracy:.1%} of the rows that have a decision are classified rightly.")
+        rest = "other " if n_deferred else ""
+        note(f"{accuracy:.1%} of the {rest}rows that have a decision are classified rightly.")
     chances = rules.predict_proba(rows) if arguments.probabilities else None
     added = {"predicted": predictions}
     if chances is not None:
@@ -74,6 +78,7 @@ def run(arguments: Namespace) -> Output:
             yield Grid(list(added), zip(*(each.tolist() for each in added.values()), strict=True))
         elif not (explanations or arguments.output):
             spelled = {decision: shown(str(decision)) for decision in rules.classes}
+            spelled[None] = "?"
             yield "\n".join(map(spelled.__getitem__, predictions.tolist()))
 
     return Output(data, lines)

@@ -5,6 +5,8 @@ examples:
   roughsets rules churn.csv --max-rules 8 --balanced
   roughsets rules loans.csv --method scorecard --monotone --min-size 0.05
   roughsets rules hotels.csv --model dominance:price
+  roughsets rules loans.csv --level 0.9 -o rules.sql --dialect mysql
+  roughsets rules loans.csv --costs bad=5,good=1 --defer 0.6 -o rules.json
   roughsets rules wine.csv --method modlem --min-support 5 --sort lift --all
   roughsets rules titanic.csv --kind majority --simpson
 """
@@ -24,10 +26,10 @@ from roughsets.cli.common import (
     check_apart,
     codes,
     note,
-    read,
     symbolic,
 )
 from roughsets.cli.common import names as listed_names
+from roughsets.cli.engines import add_engine_arguments, read_anywhere
 from roughsets.cli.models import model_of
 from roughsets.errors import counted
 
@@ -35,6 +37,12 @@ from roughsets.errors import counted
 def support(text: str) -> float:
     """Read a number of objects, or a share."""
     return int(text) if text.isdecimal() else float(text)
+
+
+def costs(text: str) -> dict[str, float]:
+    """Read classes, each with a number."""
+    pairs = (each.rpartition("=") for each in listed_names(text))
+    return {name: float(cost) for name, _, cost in pairs}
 
 
 def directions(text: str) -> dict[str, int | bool]:
@@ -77,19 +85,30 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--all", action="store_true", help="print every rule, and not one page of them")
     add("--simpson", action="store_true", help="look for rules that another attribute reverses")
     add("-o", "--output", metavar="FILE", help="save as .json (for predict), .csv or .sql")
+    add("--dialect", help="of the SQL, such as mysql, postgres or spark")
+    add(
+        "--level",
+        type=float,
+        help="such as 0.9: certify on a third of the rows, and defer the unsure",
+    )
+    add("--costs", type=costs, metavar="A=5,B=1", help="what it costs to get each class wrong")
+    add("--defer", type=float, metavar="COST", help="what it costs to leave a row open")
     add_cut_argument(parser)
+    add_engine_arguments(parser)
 
 
 def run(arguments: Namespace) -> Output:
     """Induce the rules, and save them if asked."""
-    from roughsets.induction import LEARNED, rules_to_show
+    from roughsets.induction import LEARNED, rules_that_decide, rules_to_show
     from roughsets.rules import PAGE
 
     suffix = Path(arguments.output or "").suffix.lower()
     if arguments.output and suffix not in (".json", ".csv", ".sql"):
         raise rs.RoughSetsError(f"{arguments.output}: End the name in .json, .csv or .sql.")
+    if arguments.dialect and suffix != ".sql":
+        raise rs.RoughSetsError("--dialect goes with -o FILE.sql.")
     check_apart(arguments.file, arguments.output)
-    table = read(arguments)
+    table = read_anywhere(arguments, allowed=("model", "all", "costs", "output"))
     names = attributes(arguments.attributes, table)
     named = names if arguments.attributes else None
     model = model_of(arguments) if arguments.model else None
@@ -104,9 +123,13 @@ def run(arguments: Namespace) -> Output:
     learned |= {name: getattr(arguments, name) for name in ("monotone", "special", "min_size")}
     cuts = rs.Cuts.load(arguments.cuts) if arguments.cuts else None
     options |= {"attributes": named, "model": model}
-    rules = rs.induce_rules(table, method, cuts=cuts, **learned, **options)
-    if method == "concise" and not arguments.method:
-        rules = rules_to_show(table, rules, **options)
+
+    def induce(seen: rs.DecisionTable, _: object) -> rs.RuleSet:
+        found = rs.induce_rules(seen, method, cuts=cuts, **learned, **options)
+        may_describe = method == "concise" and not (arguments.method or arguments.engine)
+        return rules_to_show(seen, found, **options) if may_describe else found
+
+    rules = rules_that_decide(table, induce, arguments.level, arguments.costs, arguments.defer)
     if arguments.scale:
         if not isinstance(rules, rs.Scorecard) or len(arguments.scale) != 3:
             raise rs.RoughSetsError("--scale takes three numbers, and --method scorecard.")
@@ -115,7 +138,7 @@ def run(arguments: Namespace) -> Output:
         rules = rules.sort(arguments.sort)
     note(*rules.notes)
     if arguments.output:
-        _save(rules, arguments.output, suffix)
+        _save(rules, arguments.output, suffix, arguments.dialect)
     title = f"{counted(len(rules), 'rule')} ({rules.method})"
     most = None if arguments.all or method == "scorecard" or len(rules) <= PAGE else PAGE
     if most:
@@ -124,10 +147,10 @@ def run(arguments: Namespace) -> Output:
     return output.followed_by("simpson", rules.find_simpson()) if arguments.simpson else output
 
 
-def _save(rules: rs.RuleSet, path: str, suffix: str) -> None:
+def _save(rules: rs.RuleSet, path: str, suffix: str, dialect: str | None) -> None:
     if suffix == ".sql":
         with replacing(path) as stream:
-            stream.write(f"{rules.to_sql()}\n".encode())
+            stream.write(f"{rules.to_sql(dialect=dialect)}\n".encode())
     elif suffix == ".csv":
         rules.to_csv(path)
     else:

@@ -1,5 +1,6 @@
 """Cuts, and what they do to a table."""
 
+import copy
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -25,6 +26,7 @@ from roughsets.discretization.special import checked_codes
 from roughsets.discretization.summary import CutSummary, sizes_in, summarize
 from roughsets.errors import RoughSetsError, counted, unknown
 from roughsets.schema import (
+    Binned,
     Column,
     Domain,
     Meaning,
@@ -46,7 +48,7 @@ from roughsets.tables import InformationSystem, Step, Table, with_weights
 
 Cuttable = TypeVar("Cuttable", bound=InformationSystem | Table)
 
-_FORMAT, _VERSION = "roughsets.cuts", 2
+_FORMAT, _VERSION = "roughsets.cuts", 3
 
 
 class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
@@ -54,8 +56,9 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
 
     An interval holds its upper end, and the outer two are unbounded, so every number lies in
     exactly one. A missing value stays missing. Cuts on dates or durations are such themselves.
-    A symbolic attribute has groups of values in place of cuts, and the last group also takes any
-    value that none lists. Each number in `special` has an interval of its own, after the others.
+    A symbolic attribute has groups of values in place of cuts. A value that none lists is unknown,
+    but of groups that are given by hand the last takes it. Each number in `special` has an interval
+    of its own, after the others.
     Edited cuts, as in ``Cuts({**cuts, "age": [25, 50]})`` or ``cuts | {"age": [25, 50]}``, keep
     their groups, their codes and their schema.
 
@@ -142,7 +145,7 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         return self._step or Step(those_present, {"cuts": self})
 
     def __getitem__(self, name: str) -> tuple[Any, ...]:
-        parts = (Groups if name in self._groups else Points)(self._cuts[name])
+        parts = copy.copy(self._groups[name]) if name in self._groups else Points(self._cuts[name])
         parts.origin = self
         return parts
 
@@ -191,6 +194,15 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             places = codes.astype(np.int64)
             is_gap = codes == len(self.labels(name))
         return np.where(is_gap, np.nan, places) if is_gap.any() else places
+
+    def _outcomes_of(self, name: str, values: Any, outcomes: Sequence[float]) -> Array:
+        """Return the outcome of each value's interval. They end with a gap's and an unknown's."""
+        if name in self._groups:
+            places = self._groups[name].places(encode_values(name, values), self.schema)
+        else:
+            places = np.nan_to_num(self.intervals(name, values), nan=-2).astype(np.intp)
+        taken: Array = np.take(outcomes, places)
+        return taken
 
     def _places(self, name: str, values: Array) -> Array:
         cuts = self._cuts[name]
@@ -245,7 +257,8 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             uncut=uncut,
         )
         if column.name in self.special:  # they have no place in the order, so all are symbols
-            intervals = Domain(object_array(self.labels(column.name)), old.has_missing)
+            binned = Binned(meaning, self.labels(column.name), cuts, self.special[column.name])
+            intervals = Domain(object_array(binned.labels), old.has_missing, binned=binned)
         codes = np.full(old.arity, len(intervals.values))
         codes[: len(old.values)] = 0
         if len(intervals.values) > 1 and len(old.values):
@@ -288,12 +301,14 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         table: str | None = None,
         *,
         outcomes: Mapping[str, Sequence[Any]] | None = None,
+        unknown: Any = None,
         dialect: str | None = None,
     ) -> str:
         """Return a list for SELECT that numbers each column's intervals, as `intervals` does.
 
         `outcomes` gives each attribute other results: one for each label, and last one for a gap.
-        `dialect` is as in `RuleSet.to_sql`.
+        `unknown` is the result for a value that no group takes. `dialect` is as in
+        `RuleSet.to_sql`.
         """
         if not self:
             raise RoughSetsError("There is no attribute with cuts to write as SQL.")
@@ -304,17 +319,19 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             if len(results) != len(numbers):
                 raise RoughSetsError(f"{name!r} needs {len(numbers)} outcomes, not {len(results)}.")
             writer, codes = SqlWriter(self.schema, table, dialect), self.special.get(name, ())
-            expressions.append(interval_expression(writer, name, parts, codes, results))
+            expressions.append(interval_expression(writer, name, parts, codes, [*results, unknown]))
         return ",\n".join(expressions)
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `save` writes."""
+        closed = [name for name, each in self._groups.items() if not each.last_takes_others]
         return {
             "format": _FORMAT,
             "version": _VERSION,
             "method": self.method,
             "cuts": jsonable(self._cuts),
             **({"special": jsonable(self.special)} if self.special else {}),
+            **({"closed": closed} if closed else {}),
             **({"sizes": jsonable(self.sizes)} if self.sizes else {}),
             "notes": list(self.notes),
             "schema": schema_to_json(self.schema),
@@ -342,6 +359,8 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
                 if schema and name in schema and are_groups(parts):
                     quantity = schema[name].quantity
                     cuts[name] = [[value_from_json(v, quantity) for v in each] for each in parts]
+            for name in list_of(saved.get("closed", []), str):  # before version 3, none was
+                cuts[name] = Groups.found(cuts[name])
             notes, special = list_of(saved["notes"], str), expected(saved.get("special", {}), dict)
             loaded = cls(cuts, str(saved["method"]), notes, schema, special=special)
             for name, sizes in expected(saved.get("sizes", {}), dict).items():

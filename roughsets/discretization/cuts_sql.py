@@ -14,18 +14,18 @@ def interval_expression(
     special: Sequence[float],
     outcomes: Sequence[Any],
 ) -> str:
-    """Return a CASE that gives the outcome of each interval, of each special code, and of a gap."""
+    """Return a CASE with the outcomes of the intervals, the codes, a gap and an unknown value."""
     column = writer.column(name)
-    *results, if_missing = ("NULL" if each is None else sql_literal(each) for each in outcomes)
+    *results, if_missing, if_unknown = map(sql_literal, outcomes)
     if isinstance(parts, Groups):
-        tests = list(map(column.is_among, parts[:-1]))
+        tests = list(map(column.is_among, parts[:-1] if parts.last_takes_others else parts))
     else:
         tests = [column.is_within([("<=", cut)]) for cut in parts]
-    for_codes = results[len(tests) + 1 :]
     cases = [
         *writer.guard(),
         (column.is_missing(), if_missing),
-        *zip(map(column.is_value, special), for_codes, strict=True),
+        *zip(map(column.is_value, special), results[len(tests) + 1 :], strict=True),
         *zip(tests, results, strict=False),
     ]
-    return writer.finished(f"{sql_case(cases, results[len(tests)])} AS {sql_name(name)}")
+    otherwise = [*results, if_unknown][len(tests)]
+    return writer.finished(f"{sql_case(cases, otherwise)} AS {sql_name(name)}")

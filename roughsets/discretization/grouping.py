@@ -19,8 +19,8 @@ def best_groups(counts: SortedCounts, bins: int | None, worths: Array) -> Propos
 
     The rare values count as one. The values are put in an order in which like ones are
     neighbours, and the groups are the best intervals of that order. G groups of V values cost
-    log(V · G^V / G!), about as in MODL's grouping [1]_. The last group takes unseen values: it is
-    that of the rare ones, or else the largest.
+    log(V · G^V / G!), about as in MODL's grouping [1]_. The last group is that of the rare values,
+    or else the largest.
 
     References
     ----------

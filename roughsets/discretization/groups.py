@@ -1,23 +1,29 @@
 """Groups of symbols, which stand where a numeric attribute has cuts."""
 
+import warnings
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from roughsets._compiled import Array
 from roughsets._display import braced
 from roughsets.errors import RoughSetsError, listed
-from roughsets.schema import Column, Domain, Meaning, Schema, Source, encode, object_array
+from roughsets.schema import Binned, Column, Domain, Meaning, Schema, Source, encode, object_array
 
 _NAMED = 6
 
 
 class Groups(tuple[tuple[Any, ...], ...]):
-    """Groups of a symbolic attribute's values. The last also takes any value that none lists."""
+    """Groups of a symbolic attribute's values.
+
+    A value that none lists is unknown. But where the groups were given by hand, the last takes it.
+    """
 
     #: The `Cuts` from which they were taken.
     origin: Any = None
+    last_takes_others = True
 
     @classmethod
     def checked(cls, name: object, given: Iterable[Iterable[Any]]) -> "Groups":
@@ -27,7 +33,15 @@ class Groups(tuple[tuple[Any, ...], ...]):
             raise RoughSetsError(f"A group of {name!r} is empty, or lists a missing value.")
         if twice := [value for value, count in Counter(groups.members).items() if count > 1]:
             raise RoughSetsError(f"The groups of {name!r} list {listed(twice)} more than once.")
+        groups.last_takes_others = getattr(given, "last_takes_others", True)
         return groups
+
+    @classmethod
+    def found(cls, groups: Iterable[Iterable[Any]]) -> "Groups":
+        """Return groups that list every value of the rows on which they were found."""
+        closed = cls(map(tuple, groups))
+        closed.last_takes_others = False
+        return closed
 
     @property
     def members(self) -> tuple[Any, ...]:
@@ -44,12 +58,20 @@ class Groups(tuple[tuple[Any, ...], ...]):
         fitted = fitted or Meaning("symbolic", encode("", self.members).domain.quantity)
         return fitted._replace(kind="symbolic", values=self.members)
 
-    def group(self, column: Column, schema: Schema) -> Column:
-        """Return a column with groups in place of its values."""
-        ((cells, decimal),) = schema.cells_of(Source([column]), [column.name])
-        matched, _ = schema[column.name].match(cells, decimal)
+    def places(self, column: Column, schema: Schema) -> Array:
+        """Return each row's group. The next two numbers are for a gap and an unknown value."""
+        (cells,) = schema.cells_of(Source([column]), [column.name])
+        matched, unseen = schema[column.name].match(cells)
+        if unseen and not self.last_takes_others:
+            warnings.warn(f"No group of {column.name!r} lists {listed(unseen)}.", stacklevel=2)
         of_members = np.repeat(np.arange(len(self)), list(map(len, self)))
-        missing, unseen = len(self), len(self) - 1
-        has_missing = bool((matched.codes == len(of_members)).any())
-        domain = Domain(object_array(self.labels), has_missing)
-        return matched.recoded(np.append(of_members, [missing, unseen]), domain)
+        other = len(self) - 1 if self.last_takes_others else len(self) + 1
+        places: Array = np.append(of_members, [len(self), other])[matched.codes]
+        return places
+
+    def group(self, column: Column, schema: Schema) -> Column:
+        """Return a column with groups in place of its values, and gaps for the unknown ones."""
+        codes = np.minimum(self.places(column, schema), len(self))
+        binned = Binned(schema[column.name], tuple(self.labels), tuple(self))
+        domain = Domain(object_array(self.labels), len(self) in codes, binned=binned)
+        return column.recoded(np.arange(len(self) + 1), domain, codes)

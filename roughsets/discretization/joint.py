@@ -10,6 +10,7 @@ import numpy as np
 from roughsets._compiled import Array, one_blas_thread
 from roughsets._progress import progress
 from roughsets.discretization.cuts import Cuts
+from roughsets.discretization.groups import Groups
 from roughsets.discretization.splits import Split, SplitAttributes, SplitSearch, groups_of
 from roughsets.errors import RoughSetsError, listed, rows_in
 from roughsets.learning import (
@@ -23,7 +24,7 @@ from roughsets.learning import (
     stages,
 )
 from roughsets.schema import Column, Domain, as_list
-from roughsets.tables import DecisionTable, Table, sample_of, unlearned
+from roughsets.tables import DecisionTable, EngineTable, Table, sample_of, unlearned
 
 _DIRECTIONS: dict[Any, int] = {"increasing": 1, "decreasing": -1, 1: 1, -1: -1}
 
@@ -68,7 +69,7 @@ def joint_cuts(
     options: JointOptions,
 ) -> tuple[dict[str, Any], list[str]]:
     """Return the parts of the `names`, and notes. If none are `stated`, all attributes help."""
-    sample = table.sample()
+    sample = table.labelled_sample() if isinstance(table, EngineTable) else table.sample()
     skipped = unlearned(sample) if stated is None else []
     used = sample.conditions if stated is None else names
     positions = [sample.position(name) for name in used if name not in skipped]
@@ -79,7 +80,11 @@ def joint_cuts(
     uncut: dict[str, list[str]] = defaultdict(list)
     for name in names:
         domain = sample.column(name).domain
-        whole = [] if has_thresholds(domain) or not len(domain.values) else [domain.values.tolist()]
+        whole: Sequence[Any] = (
+            []
+            if has_thresholds(domain) or not len(domain.values)
+            else Groups.found([domain.values.tolist()])
+        )
         parts[name] = model.binnings[name].parts if name in model.binnings else whole
         if len(parts[name]) == len(whole) and name not in options.fixed:
             why = "it adds no more to the other cuts than chance would"
@@ -247,10 +252,10 @@ def _given_splits(attribute: int, column: Column, parts: Any, bins: Array) -> It
 def _found_bins(
     column: Column, splits: Sequence[Split], options: JointOptions
 ) -> tuple[Sequence[Any], Array]:
-    domain, parts = column.domain, list[Any]()
+    domain = column.domain
     if not has_thresholds(domain):
         bins = groups_of(splits, np.arange(len(domain.values)))
-        parts += [domain.values[bins == group].tolist() for group in range(bins.max() + 1)]
+        parts = Groups.found(domain.values[bins == n].tolist() for n in range(bins.max() + 1))
         return parts, np.append(bins, len(parts))
     starts = sorted(split.codes.start for split in splits if isinstance(split.codes, range))
     sizes = np.diff([0, *starts, len(domain.values), len(domain.values) + 1])

@@ -14,8 +14,9 @@ from roughsets.discretization.cuts import Cuts, Cuttable
 from roughsets.discretization.evidence import least_evidence
 from roughsets.discretization.fixed import fixed_cuts
 from roughsets.discretization.grouping import best_groups
+from roughsets.discretization.groups import Groups
 from roughsets.discretization.joint import JointOptions, joint_cuts
-from roughsets.discretization.optimal import NO_PROPOSAL, best_cuts
+from roughsets.discretization.optimal import NO_PROPOSAL, Proposal, best_cuts
 from roughsets.discretization.special import without_codes
 from roughsets.errors import (
     RoughSetsError,
@@ -189,7 +190,7 @@ def _found(
     else:
         found, notes = _one_by_one(table, method, numeric, options)
         why_no_cut = _ONE_BY_ONE[method].why_no_cut
-    parts = dict(zip(table.names(numeric + symbolic), found, strict=True))
+    parts: dict[str, Any] = dict(zip(table.names(numeric + symbolic), found, strict=True))
     names = table.names(sorted(numeric + symbolic))
     if identifiers := [name for name in names if name in skipped]:
         notes.append(f"No cut for {listed(identifiers)}, which looks like an identifier.")
@@ -203,7 +204,7 @@ def _found(
     for position in symbolic:
         name, values = all_names[position], domains[position].values
         groups = parts[name] or [np.arange(len(values))]
-        parts[name] = [values[members].tolist() for members in groups]
+        parts[name] = Groups.found(values[members].tolist() for members in groups)
     return parts, notes
 
 
@@ -357,7 +358,12 @@ def _optimal(
         _, codes, domain, _ = table.sample().parts.conditions.column(position)
         numbers, classes = np.arange(len(domain.values)), table.sample().class_blocks
         counts = SortedCounts.weighing(codes, numbers, classes, weights)
-        proposals.append(best_groups(counts, bins, worths))
+        if domain.ordered:  # its groups are intervals of its codes
+            evidence, cuts = cuts_of(counts)
+            groups = np.split(numbers, numbers.searchsorted(cuts, "right")) if cuts else []
+            proposals.append(Proposal(evidence, groups))
+        else:
+            proposals.append(best_groups(counts, bins, worths))
     named = zip(table.names([*numeric, *symbolic]), proposals, strict=True)
     proposals = [NO_PROPOSAL if name in skipped else each for name, each in named]
     least = least_evidence([each.evidence for each in proposals])

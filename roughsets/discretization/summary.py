@@ -84,7 +84,7 @@ class CutSummary(Rows[IntervalSummary]):
 
     def to_sql(self, table: str | None = None, *, dialect: str | None = None) -> str:
         """Return a list for SELECT that puts its weight of evidence in place of each value."""
-        return self.cuts.to_sql(table, outcomes=self.weights(), dialect=dialect)
+        return self.cuts.to_sql(table, outcomes=self.weights(), unknown=0.0, dialect=dialect)
 
     def _record(self, item: IntervalSummary) -> dict[str, Any]:
         return {

@@ -2,32 +2,44 @@
 
 import copy
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Self, Unpack
 
 import narwhals as nw
 import numpy as np
 
+from roughsets._compiled import Array
 from roughsets._display import jsonable, printable
 from roughsets._progress import progress
 from roughsets.engines import queries, value_counts
 from roughsets.engines.columns import LazyColumn, fetch, total, with_names
+from roughsets.engines.conditions import as_held, count_meeting
 from roughsets.engines.profile import Origin, profile
 from roughsets.engines.sampling import spread_rows
 from roughsets.engines.values import without_marks
 from roughsets.errors import RoughSetsError, check_count, counted, listed
 from roughsets.partitions import Contingency, SortedCounts, Tally
-from roughsets.schema import PLAIN, Meaning, Schema, TableOptions, as_number, checked
+from roughsets.schema import (
+    PLAIN,
+    Matrix,
+    Meaning,
+    Schema,
+    TableOptions,
+    checked,
+    encode,
+    encode_values,
+)
 from roughsets.tables import DecisionTable, EngineTable, NamedColumns
 
 
 class LazyTable(NamedColumns, EngineTable):
     """A decision table over a Dask, Spark, DuckDB or Polars frame, whose rows stay where they are.
 
-    `uncertainty`, `rank`, `compare`, `core`, `find_reduct` and `find_cuts` take it. The options
-    and their defaults are those of `InformationSystem`, but for `order`, `objects`, `groups` and
-    `counts`. Making it reads each column up to four times. No query returns over `sample_size`
-    rows of the table. The frame must give the same rows each time.
+    `uncertainty`, `rank`, `compare`, `core`, `find_reduct`, `find_cuts` and `induce_rules` take it.
+    The options and their defaults are those of `InformationSystem`, but for `order`, `objects`,
+    `groups` and `counts`. Making it reads each column up to four times. No query returns over
+    `sample_size` rows of the table. The frame must give the same rows each time.
 
     Examples
     --------
@@ -149,6 +161,29 @@ class LazyTable(NamedColumns, EngineTable):
         sizes = list(self.classes.values())
         return self._in_memory(spread_rows(self._profile.frame, sizes, self._sample_size))
 
+    def labelled_sample(self) -> DecisionTable:
+        """Return such rows with the table's own classes, and with its columns' own meanings."""
+        sample, columns = self.spread_sample(), []
+        for column, known in zip(
+            sample.parts.conditions.columns(), self._profile.conditions, strict=True
+        ):
+            if known.is_float32:
+                column = encode_values(known.name, column.decoded().astype(np.float32))
+            columns.append(
+                column._replace(
+                    domain=replace(column.domain, level=known.level, notation=known.notation)
+                )
+            )
+        classes = encode(self.decision, list(self.classes))
+        decision = classes._replace(codes=classes.codes[sample.decision_column.decoded()])
+        conditions = Matrix.of(columns, len(sample))
+        return sample.from_parts(sample.parts._replace(conditions=conditions, decision=decision))
+
+    def count_meeting(self, premises: Sequence[Mapping[str, Any]]) -> Array:
+        """Count by premise and class the rows that meet all its conditions, in one scan."""
+        keyed = [{self.column(name): each[name] for name in each} for each in premises]
+        return count_meeting(self._profile.frame, keyed, len(self.classes))
+
     def breaking_rows(self, positions: Sequence[int]) -> tuple[DecisionTable | None, bool]:
         """Return rows that only more attributes settle, with their blocks; and if that is all."""
         most = max(self._sample_size, len(self.classes) + 1)  # so that two differ in a condition
@@ -218,7 +253,7 @@ class LazyTable(NamedColumns, EngineTable):
             values = without_marks(values, column, meaning.notation.marks)
             n_gaps = fetch(self._profile.frame.select(values.null_count()))[0][0].as_py()
         filled = values.fill_null(0) if n_gaps else values
-        is_above = [(filled > _as_held(cut, column)).cast(nw.Int32) for cut in cuts]
+        is_above = [(filled > as_held(cut, column)).cast(nw.Int32) for cut in cuts]
         numbers = total(is_above or [nw.col("d") * 0])
         if n_gaps:
             numbers = nw.when(~values.is_null()).then(numbers.cast(nw.Float64))
@@ -246,13 +281,6 @@ class LazyTable(NamedColumns, EngineTable):
         sizes = counted(len(self), "object"), counted(len(self.conditions), "condition")
         engine = self._profile.frame.implementation
         return printable(f"{sizes[0]}, {sizes[1]}, decision {self.decision!r}, on {engine}")
-
-
-def _as_held(cut: Any, column: LazyColumn) -> Any:
-    """Return a cut as a number. In a column of float32, one at 0.3 lies at that type's 0.3."""
-    if column.is_float32 and abs(cut) < 1e38 and float(str(np.float32(cut))) == cut:
-        return float(np.float32(cut))
-    return as_number(cut)
 
 
 def _in_own_type(values: Any, column: LazyColumn) -> Any:

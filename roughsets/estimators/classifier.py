@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from roughsets._compiled import Array
 from roughsets.discretization import discretize
 from roughsets.estimators.inputs import ClassifierInputs, encode_features, weights_within
-from roughsets.induction import LEARNED, induce_rules, to_predict
+from roughsets.induction import LEARNED, induce_rules, rules_that_decide, to_predict
 from roughsets.rules import Explanation, NewRows, RuleSet, new_rows_of, winners
 from roughsets.schema import Source
 from roughsets.tables import DecisionTable, with_copies
@@ -49,6 +49,10 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         numbers, or is an ordered categorical.
     cuts, special, monotone, min_size
         For the method "scorecard", as in `induce_rules`.
+    level
+        Hold out a third of the rows, and certify the rules on them. See `RuleSet.certified`.
+    costs, defer
+        Decide by the least expected cost. See `RuleSet.with_costs`.
     symbolic, continuous
         Features by name or position, or "all", where the default rule is not wanted.
 
@@ -81,6 +85,9 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         special: Any = None,
         monotone: Any = False,
         min_size: float | None = None,
+        level: float | None = None,
+        costs: Any = None,
+        defer: float | None = None,
         symbolic: Any = None,
         continuous: Any = None,
     ) -> None:
@@ -96,6 +103,9 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         self.special = special
         self.monotone = monotone
         self.min_size = min_size
+        self.level = level
+        self.costs = costs
+        self.defer = defer
         self.symbolic = symbolic
         self.continuous = continuous
 
@@ -116,6 +126,13 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
 
     def rules_for(self, table: DecisionTable, sample_weight: Any = None) -> RuleSet:
         """Return the rules that these settings give for a table, with no fitting."""
+
+        def induce(seen: DecisionTable, rows: Any) -> RuleSet:
+            return self._induced(seen, None if sample_weight is None else sample_weight[rows])
+
+        return rules_that_decide(table, induce, self.level, self.costs, self.defer)
+
+    def _induced(self, table: DecisionTable, sample_weight: Any) -> RuleSet:
         method, kind = to_predict(self.method, self.kind, self.model)
         weights, class_weight = sample_weight, self.class_weight
         if method not in LEARNED and (weights is not None or class_weight is not None):
@@ -140,6 +157,11 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         rows = self._new_rows(X)
         predicted: Array = self.classes_[np.argsort(self._order)][winners(self.rules_, rows)]
         return predicted
+
+    def decide(self, X: Any) -> Array:
+        """Do as `predict`, but give None for a row that `level` or `defer` leaves open."""
+        rows = self._new_rows(X)
+        return self.rules_.decide(rows)
 
     def predict_proba(self, X: Any) -> Array:
         """Return each row's probabilities, in the order of ``classes_``."""

@@ -42,7 +42,8 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         as the fullest interval.
     encode
         "ordinal" gives the intervals' numbers. "woe" gives their weights of evidence for the second
-        of two classes, as in `Cuts.summary`; a missing value has a weight of its own.
+        of two classes, as in `Cuts.summary`; a missing value has a weight of its own. Counts
+        and other short scales are then cut too.
     symbolic, continuous
         Features by name or position, or "all", where the default rule is not wanted.
 
@@ -136,7 +137,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         self._adopt(Cuts({name: edited[name] for name in cuts}))
 
     def _adopt(self, cuts: Cuts) -> None:
-        """Take these cuts, with what to put out for each interval and last for a gap."""
+        """Take these cuts, with what to put out for each interval, a gap and an unknown value."""
         outcomes: dict[str, Any] = {}
         if self.encode == "woe" or self.missing == "interval":
             if cuts.found_on is None:
@@ -146,9 +147,10 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
                 )
             table, weights = cuts.found_on
             if self.encode == "woe":
-                outcomes = cuts.summary(table, sample_weight=weights).weights()
+                by_name = cuts.summary(table, sample_weight=weights).weights()
+                outcomes = {name: [*each, 0] for name, each in by_name.items()}
             for name in cuts.keys() - outcomes.keys():
-                sizes = np.array(cuts.sizes[name])
+                sizes = np.array([*cuts.sizes[name], 0])
                 outcomes[name] = np.where(sizes > 0, np.arange(len(sizes)), sizes.argmax())
         self._cuts, self._outcomes = cuts, outcomes
 
@@ -156,6 +158,13 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         """Return the cuts that these settings give for a table, with no fitting."""
         own = {name: getattr(self, name) for name in _PASSED_ON}
         own |= {"monotone": self.monotone or None, "group": self.group or None}
+        if self.encode == "woe" and not self.group:  # so that no count passes for a weight
+            domains = zip(table.conditions, table.parts.conditions.domains, strict=True)
+            own["attributes"] = [
+                n
+                for n, each in domains
+                if each.level != "symbolic" or (each.quantity and len(each.values) <= 2)
+            ]
         return find_cuts(table, self.method, sample_weight=sample_weight, **own | options)
 
     def _needs_labels(self) -> bool:
@@ -198,10 +207,9 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
     def _intervals(self, name: str, values: Any) -> Array:
         if name in self._identifiers:
             return np.zeros(len(values))
-        numbers = self.cuts_.intervals(name, values)
         if name in self._outcomes:
-            numbers = np.take(self._outcomes[name], np.nan_to_num(numbers, nan=-1).astype(np.intp))
-        return numbers.astype(np.float64)
+            return self.cuts_._outcomes_of(name, values, self._outcomes[name]).astype(np.float64)
+        return self.cuts_.intervals(name, values).astype(np.float64)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

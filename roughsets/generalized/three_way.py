@@ -11,6 +11,7 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets._display import Grid, Section, Shown
 from roughsets.errors import RoughSetsError
+from roughsets.rules import cheapest
 from roughsets.schema import Names
 from roughsets.tables import InformationSystem, ObjectSet, decision_table
 
@@ -75,13 +76,14 @@ def three_way_decisions(
         and 0 <= reject < accept <= 1
     ):
         raise RoughSetsError("Give either costs=, or shares with 0 <= reject < accept <= 1.")
-    inside, _ = shares(table, objects, table.positions(attributes))
-    accepted, rejected = (
-        ObjectSet.where(table.universe, each) for each in (inside >= accept, inside <= reject)
-    )
-    return ThreeWay(
-        accepted, ~(accepted | rejected), rejected - accepted, (float(accept), float(reject))
-    )
+    inside, outside = shares(table, objects, table.positions(attributes))
+    flags = inside >= accept, inside <= reject
+    if costs is not None:
+        matrix = np.array([costs[action] for action in ("accept", "reject", "defer")], np.float64)
+        actions = cheapest(np.column_stack([inside, outside]), matrix)
+        flags = actions == 0, actions == 1
+    accepted, rejected = (ObjectSet.where(table.universe, each) for each in flags)
+    return ThreeWay(accepted, ~(accepted | rejected), rejected, (float(accept), float(reject)))
 
 
 def shares(

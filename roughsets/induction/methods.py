@@ -15,6 +15,7 @@ from roughsets.induction.collecting import Covering, checked_limits, collect
 from roughsets.induction.concise import concise_rules
 from roughsets.induction.covering import CoveringTarget, Found, Grower, Limits, cover
 from roughsets.induction.index import Index
+from roughsets.induction.lazy import lazy_rules
 from roughsets.induction.minimal import minimal_rules
 from roughsets.induction.monotone import monotone_rules
 from roughsets.induction.scorecard import scorecard
@@ -23,6 +24,7 @@ from roughsets.rules import PAGE, RuleSet
 from roughsets.schema import Names
 from roughsets.tables import (
     DecisionTable,
+    EngineTable,
     decision_table,
     unlearned,
     with_weights,
@@ -47,7 +49,7 @@ class Preferences(Protocol):
 
 
 def induce_rules(
-    table: DecisionTable,
+    table: DecisionTable | EngineTable,
     method: str | Callable[[Index], Grower] = "lem2",
     *,
     kind: str | None = None,
@@ -71,6 +73,7 @@ def induce_rules(
     all), and possible ones its upper approximation. No condition is needless, and except under
     "all", no rule is covered by the others. A rule costs about one pass over the objects for each
     attribute, and noise adds rules. Concise rules are few, and cost about what sorting does.
+    For a `LazyTable`, weighted rules are learned from a sample, and counted on the engine.
 
     Parameters
     ----------
@@ -118,13 +121,32 @@ def induce_rules(
     [if fever = none then flu = no, if cough = no then flu = no,
      if fever = high and cough = yes then flu = yes]
     """
+    card = {"cuts": cuts, "special": special, "monotone": monotone or None, "min_size": min_size}
+    if isinstance(table, EngineTable):
+        if method not in LEARNED or sample_weight is not None:
+            raise RoughSetsError(
+                "On an engine the methods are 'concise' and 'scorecard', with no sample_weight."
+            )
+        options: dict[str, Any] = card | {
+            "kind": kind,
+            "attributes": attributes,
+            "model": model,
+            "max_rules": max_rules,
+            "max_length": max_length,
+            "min_support": min_support,
+            "time_limit": time_limit,
+            "penalty": penalty,
+            "class_weight": class_weight,
+        }
+        return lazy_rules(
+            table, lambda rows, w: induce_rules(rows, method, sample_weight=w, **options)
+        )
     table = decision_table(table, "induce_rules")
     if not callable(method):
         check_choice("method", method, METHODS)
     limits = checked_limits(max_length, min_support, len(table), max_rules)
     deadline = deadline_after(60 if method == "all" and time_limit is None else time_limit)
     positions = sorted(table.positions(attributes, any_type=True))
-    card = {"cuts": cuts, "special": special, "monotone": monotone or None, "min_size": min_size}
     if method != "scorecard" and (given := [name for name in card if card[name] is not None]):
         raise RoughSetsError(f"Only the method 'scorecard' takes {given[0]}=, not {method!r}.")
     _check_model(model, method)

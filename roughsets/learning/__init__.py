@@ -14,7 +14,7 @@ from roughsets.learning.bins import (
     sums_by_bin,
 )
 from roughsets.learning.copies import originals_in
-from roughsets.learning.groups import numbered, shuffled_rows
+from roughsets.learning.groups import numbered, one_of_each, shuffled_rows
 from roughsets.learning.model import INTERCEPT, AdditiveModel, first_of_best
 from roughsets.learning.newton import CLOSE_ENOUGH, minimize
 from roughsets.learning.sample import (
@@ -71,6 +71,7 @@ __all__ = [
     "minimize",
     "neighbours_in",
     "numbered",
+    "one_of_each",
     "originals_in",
     "shuffled_rows",
     "stages",

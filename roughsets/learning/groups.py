@@ -3,6 +3,7 @@
 import numpy as np
 
 from roughsets._compiled import Array
+from roughsets._random import random_stream
 
 
 def numbered(groups: Array) -> Array | None:
@@ -46,3 +47,9 @@ def shuffled_rows(rng: np.random.Generator, n_rows: int, groups: Array | None) -
     turn = rng.integers(sizes)[other]
     rows: Array = by_group[starts[other] + (places + turn) % sizes[other]]
     return rows
+
+
+def one_of_each(groups: Array) -> Array:
+    """Return one row of each group, at random, in rising order."""
+    shuffled = random_stream().permutation(len(groups))
+    return np.sort(shuffled[np.unique(groups[shuffled], return_index=True)[1]])

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from roughsets._display import Grid, shown
 from roughsets.discretization import Cuts
 from roughsets.evaluation import Evaluation, Predictors
-from roughsets.rules import Rule, RuleSet, described
+from roughsets.rules import Rule, RuleSet, described, strongest
 from roughsets.schema import spelled
 
 MOST_RULES = 300
@@ -20,6 +20,11 @@ class RuleRow(NamedTuple):
     columns: list[str]
     conditions: list[str]
     values: list[str]
+
+
+def listed_rules(rules: RuleSet) -> RuleSet:
+    """Return each class's strongest rules, with the weights that they have among all."""
+    return rules.filter(set(strongest(rules, MOST_RULES)).__contains__)
 
 
 def rule_grid(rules: RuleSet) -> Grid:

@@ -10,6 +10,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import MaxNLocator
 
 from roughsets.errors import RoughSetsError
+from roughsets.evaluation import Predictors
 from roughsets.measures import FIVE, Measured, Uncertainty, label_of
 from roughsets.reports.drawing import (
     BLUE,
@@ -34,6 +35,7 @@ _VERDICTS = (
     (("no evidence",), "no evidence", GREY, ""),
     (("forbidden",), "forbidden", GREY, "////"),
 )
+_LEVELS = 0.8, 0.9, 0.95
 _BARS = 40
 _LONG_LINES = 15
 _HATCHES = "", "////", "\\\\\\\\"
@@ -74,6 +76,32 @@ def plot_approximations(approximations: Mapping[Any, Approximation], ax: Any = N
     ax.set_xlabel("objects")
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     ax.xaxis.set_major_formatter("{x:,.0f}")
+    return ax
+
+
+def draw_regions(found: Predictors, ax: Any = None) -> Any:
+    """Draw for a few levels the rows that are surely in the rarest class, open, or surely not."""
+    ax, sizes = axes(ax), found.rules.class_sizes
+    rarest = min(filter(sizes.get, sizes), key=sizes.__getitem__)
+    shares = []
+    for level in _LEVELS:
+        regions = found.regions(level)
+        inside, settled = regions.n_lower[list(sizes).index(rarest)], sum(regions.n_lower)
+        shares.append(
+            np.array([inside, regions.n_rows - settled, settled - inside]) / regions.n_rows
+        )
+    starts, bars = np.zeros(len(_LEVELS)), []
+    for widths, colour in zip(np.transpose(shares), (ORANGE, PALE, BLUE), strict=True):
+        bars.append(ax.barh(range(len(_LEVELS)), widths, left=starts, color=colour))
+        starts = starts + widths
+    for row, (inside, left_open, _) in enumerate(shares):
+        if left_open > 0.1:
+            ax.text(inside + left_open / 2, row, f"{left_open:.0%}", ha="center", va="center")
+    name_rows(ax, [f"{level:.0%} sure" for level in _LEVELS])
+    (other, *more) = (each for each in sizes if each != rarest)
+    legend(ax, bars, [rarest, "left open", "another class" if more else other], 3)
+    ax.set_xlim(0, 1)
+    ax.xaxis.set_major_formatter("{x:.0%}")
     return ax
 
 

@@ -8,13 +8,16 @@ from roughsets.rules.conditions import (
     described,
     has_order,
 )
+from roughsets.rules.costs import cheapest
 from roughsets.rules.explanation import Explanation
 from roughsets.rules.new_rows import NewRows, new_rows_of, share_right
+from roughsets.rules.regions import DEFER, Regions
 from roughsets.rules.rule import Rule, allowance_for, strongest
 from roughsets.rules.rule_set import PAGE, RuleSet, winners
 from roughsets.rules.scores import Baseline, OrderedBaseline
 
 __all__ = [
+    "DEFER",
     "PAGE",
     "Baseline",
     "Bound",
@@ -22,10 +25,12 @@ __all__ = [
     "Interval",
     "NewRows",
     "OrderedBaseline",
+    "Regions",
     "Rule",
     "RuleSet",
     "Scorecard",
     "allowance_for",
+    "cheapest",
     "condition_on",
     "described",
     "has_order",

@@ -118,7 +118,7 @@ class Scorecard(RuleSet):
 
     def points(self, data: Any) -> Array:
         """Return each row's points: the base, plus those of its intervals. It takes two classes."""
-        rules, classes, _, baseline, _ = self._in_points()
+        rules, classes, _, baseline, *_ = self._in_points()
         assert baseline
         return score_rows(
             rules, classes, baseline, self._new_rows(data), lambda sums, _: sums[:, 1]
@@ -129,7 +129,7 @@ class Scorecard(RuleSet):
         writer, predictor = SqlWriter(self.schema, table, dialect), self._in_points()
         assert predictor.baseline
         points = SqlPredictor(predictor, writer).lead(predictor.baseline)
-        return writer.finished(sql_case(writer.guard(), points))
+        return writer.finished(sql_case(writer.guard(), f"CAST({points} AS INTEGER)"))
 
     def explain(self, data: Any) -> list[Explanation]:
         """Add the `reasons`: what each attribute costs the row, beside its best interval.

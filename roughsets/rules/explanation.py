@@ -30,6 +30,10 @@ def listed_scores(scores: Iterable[tuple[Any, float]]) -> str:
     return ", ".join(f"{shown(str(decision))} {score:.2f}" for decision, score in scores)
 
 
+def _leading(scores: dict[Any, float]) -> list[tuple[Any, float]]:
+    return sorted(scores.items(), key=lambda item: -item[1])[:_SHOWN_SCORES]
+
+
 class Reason(NamedTuple):
     """The points that a row has `lost` on an attribute, by lying in this interval."""
 
@@ -61,6 +65,8 @@ class Explanation:
     #: On a scorecard, the row's points, and what costs it most.
     points: int | None = None
     reasons: tuple[Reason, ...] = ()
+    #: Under costs or certified regions, what the decision goes by. It is None for a deferred row.
+    probabilities: dict[Any, float] | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Return the decision, the kind of match and the rules in words."""
@@ -70,7 +76,12 @@ class Explanation:
         ]
         for written, added, unknown in zip(rules, self.added, self.unknown, strict=False):
             written |= {"weight": added, "unknown": list(unknown)}
-        facts = {"scores": self.scores, "score": self.score, "points": self.points}
+        facts = {
+            "scores": self.scores,
+            "score": self.score,
+            "points": self.points,
+            "probabilities": self.probabilities,
+        }
         more: dict[str, Any] = {name: each for name, each in facts.items() if each is not None}
         if self.points is not None:
             more["reasons"] = [reason._asdict() for reason in self.reasons]
@@ -81,7 +92,10 @@ class Explanation:
 
     def __repr__(self) -> str:
         grounds, lines = self._grounds()
-        return printable("\n  ".join([f"{shown(str(self.decision))}, {grounds}", *lines]))
+        said = "deferred" if self.decision is None else shown(str(self.decision))
+        if self.probabilities:
+            said += f", at the probabilities {listed_scores(_leading(self.probabilities))}"
+        return printable("\n  ".join([f"{said}, {grounds}", *lines]))
 
     def _grounds(self) -> tuple[str, list[str]]:
         if self.points is not None:
@@ -102,8 +116,7 @@ class Explanation:
         source = "the base and" if self.rules else "the base alone"
         if self.scores is None:
             return f"with the score {self.score:.2f}, from {source}", lines
-        leading = sorted(self.scores.items(), key=lambda item: -item[1])[:_SHOWN_SCORES]
-        return f"with the scores {listed_scores(leading)}, from {source}", lines
+        return f"with the scores {listed_scores(_leading(self.scores))}, from {source}", lines
 
 
 def explain_votes(

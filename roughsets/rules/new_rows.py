@@ -5,6 +5,8 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, listed
 from roughsets.io import read_new_rows
@@ -16,7 +18,6 @@ from roughsets.schema import (
     Source,
     find_column,
     object_array,
-    shown_decimal,
 )
 from roughsets.tables import EngineTable, InformationSystem, Universe
 
@@ -42,7 +43,7 @@ def new_rows_of(data: Any, schema: Schema, names: Sequence[str]) -> NewRows:
     source = _source_of(data, schema, names)
     columns = {}
     notes, doubts = [], []
-    for cells, decimal in schema.cells_of(source, names):
+    for cells in schema.cells_of(source, names):
         name = cells.name
         meaning = schema[name]
         if _may_be_shares(cells, meaning):
@@ -50,9 +51,9 @@ def new_rows_of(data: Any, schema: Schema, names: Sequence[str]) -> NewRows:
                 f"{name!r} held percentages, and now nothing over 1: is 0.9 meant as 90%?"
             )
         if meaning.kind == "continuous":
-            columns[name] = meaning.read(cells, decimal)
+            columns[name] = meaning.read(cells)
             continue
-        columns[name], unseen = meaning.match(cells, decimal)
+        columns[name], unseen = meaning.match(cells)
         if len(unseen) > 1 and columns[name].codes.min() >= len(meaning.values):
             doubts.append(
                 f"The rules know no value of {name!r}: it holds {listed(unseen)}, where it held"
@@ -82,7 +83,7 @@ def _source_of(data: Any, schema: Schema, names: Sequence[str]) -> Source:
     if is_lazy_table or isinstance(nw.from_native(data, pass_through=True), nw.LazyFrame):
         raise RoughSetsError(
             f"Rules take rows in memory, not this {type(data).__name__}. Collect them first, or let"
-            " the engine run rules.to_sql()."
+            " the engine score them with rules.apply(frame)."
         )
     return schema.source_of(data, names)
 
@@ -96,12 +97,20 @@ def _may_be_shares(cells: Cells, meaning: Meaning) -> bool:
     return bool(was_larger and not domain.is_whole and abs(domain.values).max() <= 1)
 
 
+def places_among(column: Column, schema: Schema, name: str) -> Array:
+    """Return the place of each row's class among the fitted ones, or a later one for another."""
+    (cells,) = schema.cells_of(Source([column._replace(name=name)]), [name])
+    return schema[name]._replace(kind="symbolic").match(cells)[0].codes
+
+
 def share_right(predictions: Array, source: Source, name: str, classes: Meaning) -> float | None:
-    """Return the share of right predictions among the rows that have a decision, if any has."""
+    """Return the share of right predictions among the rows that have a decision and get one."""
     columns = {column.name: column for column in source.columns}
     cells = Cells(columns[find_column(name, columns)], source, classes.notation.marks)
-    truth, _ = classes.match(cells, shown_decimal(cells) or classes.notation.decimal or ".")
-    has_one = truth.codes != len(classes.values)
+    truth, _ = classes.match(cells)
+    has_one = (truth.codes != len(classes.values)) & np.array(
+        [each is not None for each in predictions], np.bool_
+    )
     # The two further codes are those of a missing and of an unseen class.
     is_right = object_array([*classes.values, None, None])[truth.codes] == predictions
     return float(is_right[has_one].mean()) if has_one.any() else None

@@ -1,14 +1,17 @@
 """From the rules that a row meets to its class, its probabilities and their explanation."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from roughsets._compiled import Array
+from roughsets.rules.costs import Costs
 from roughsets.rules.explanation import Explanation, explain_scores, explain_votes
 from roughsets.rules.new_rows import NewRows
 from roughsets.rules.probabilities import LazyCalibration, chances
+from roughsets.rules.regions import Regions
 from roughsets.rules.rule import Rule
 from roughsets.rules.scores import Baseline, score_rows
 from roughsets.rules.voting import count_votes
@@ -22,6 +25,8 @@ class Predictor(NamedTuple):
     sizes: Sequence[int]
     baseline: Baseline | None
     calibration: LazyCalibration
+    #: How a row is decided, if not by its leader.
+    policy: Regions | Costs | None = None
 
     @property
     def by_size(self) -> Array:
@@ -62,12 +67,34 @@ class Predictor(NamedTuple):
 
         return count_votes(self.rules, self.classes, rows, by_votes)[0]
 
+    def decisions(self, rows: NewRows) -> Array:
+        """Return the place of each row's class, or `DEFER`."""
+        if isinstance(self.policy, Regions):
+            return self.policy.decisions(self.chances(rows), self.leaders(rows))
+        if isinstance(self.policy, Costs):
+            return self.policy.decisions(self.chances(rows), self.by_size)
+        return self.leaders(rows)
+
+    def predictions(self, rows: NewRows) -> Array:
+        """Do the same, but never defer."""
+        policy = self.policy._replace(defer=None) if isinstance(self.policy, Costs) else None
+        return self._replace(policy=policy).decisions(rows)
+
     def explanations(self, rows: NewRows) -> Iterator[Explanation]:
-        """Explain each row's leader, by the weightiest rules first."""
-        leaders = [self.classes[place] for place in self.leaders(rows).tolist()]
+        """Explain each row's decision, and under a policy give its probabilities too."""
+        outcomes = [*self.classes, None]
+        explained = self._explained(
+            rows, [outcomes[each] for each in self.decisions(rows).tolist()]
+        )
+        if self.policy is None:
+            return explained
+        chances = (dict(zip(self.classes, row, strict=True)) for row in self.chances(rows).tolist())
+        return (replace(each, probabilities=next(chances)) for each in explained)
+
+    def _explained(self, rows: NewRows, decisions: Sequence[Any]) -> Iterator[Explanation]:
         if self.baseline:
             voters = sorted(self.rules, key=lambda rule: -(rule.weight or 0))
-            return explain_scores(voters, self.classes, self.baseline, rows, leaders)
+            return explain_scores(voters, self.classes, self.baseline, rows, decisions)
         _, unmatched = count_votes(self.rules, self.classes, rows, self._highest)
         voters = sorted((rule for rule in self.rules if rule.objects), key=lambda r: -r.objects)
-        return explain_votes(voters, rows, leaders, unmatched)
+        return explain_votes(voters, rows, decisions, unmatched)

@@ -3,23 +3,27 @@
 import math
 import numbers
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets._display import Grid, Rows, Section, shown
+from roughsets._display import Grid, Rows, Section, jsonable, shown
 from roughsets._files import load_json, replacing, save_json
 from roughsets.associations import MEASURES, Reversals
-from roughsets.errors import RoughSetsError, check_choice, check_count, unknown
+from roughsets.errors import RoughSetsError, check_choice, check_count, check_share, listed, unknown
 from roughsets.rules import saving
+from roughsets.rules.applying import with_decisions
+from roughsets.rules.costs import Costs, checked_cost
 from roughsets.rules.explanation import Explanation, listed_scores
-from roughsets.rules.new_rows import NewRows, new_rows_of
+from roughsets.rules.held_out import independent_rows, labelled_table
+from roughsets.rules.new_rows import NewRows, new_rows_of, places_among
 from roughsets.rules.predictor import Predictor
 from roughsets.rules.probabilities import LazyCalibration
+from roughsets.rules.regions import Regions
 from roughsets.rules.reversed_rules import reversals_of
 from roughsets.rules.rule import (
     Rule,
@@ -33,8 +37,8 @@ from roughsets.rules.rule import (
 from roughsets.rules.scores import Baseline, OrderedBaseline
 from roughsets.rules.spreadsheet import as_csv
 from roughsets.rules.sql import SqlPredictor
-from roughsets.schema import Schema, SqlWriter, list_of, object_array, sql_case, sql_literal
-from roughsets.tables import DecisionTable, decision_table
+from roughsets.schema import Schema, SqlWriter, list_of, object_array, sql_case
+from roughsets.tables import Approximation, DecisionTable, ObjectSet, decision_table
 
 SORT_KEYS = ("objects", "length", "least_confidence", "weight", *MEASURES)
 PAGE = 40  # rules
@@ -81,10 +85,13 @@ class RuleSet(Rows[Rule]):
         self.table = table
         self._baseline = baseline
         self._calibration = LazyCalibration(table, induce_again)
+        self._policy: Regions | Costs | None = None
+        #: For concise rules that still have their rows: finds the best few, and fits them again.
+        self._refit: Callable[[int], RuleSet] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave the rows out, so that a pickle can go to someone who may not see them."""
-        return vars(self) | {"table": None}
+        return vars(self) | {"table": None, "_refit": None}
 
     @property
     def base(self) -> dict[Any, float] | None:
@@ -122,10 +129,18 @@ class RuleSet(Rows[Rule]):
     def _part(self, rules: Iterable[Rule]) -> Self:
         """Keep some of the rules. What the others add on average goes into the base."""
         part = self._with(rules)
+        if len(part) < len(self):
+            part._refit, part._policy = None, self._costs
         if self._baseline:
-            left_out = [rule for rule in self if rule not in part._items]
+            kept = set(map(id, part))
+            left_out = [rule for rule in self if id(rule) not in kept]
             part._baseline = self._baseline.without(left_out, self.classes)
         return part
+
+    @property
+    def _costs(self) -> Costs | None:
+        """What is left of the policy once the rules change: a certificate no longer holds."""
+        return self._policy if isinstance(self._policy, Costs) else None
 
     def _check_key(self, name: str) -> None:
         check_choice("measure", name, SORT_KEYS)
@@ -133,8 +148,16 @@ class RuleSet(Rows[Rule]):
             raise RoughSetsError("Only concise rules have a weight. The others vote by 'objects'.")
 
     def strongest(self, count: int) -> Self:
-        """Return `count` rules: each class's with the most objects, then its next, and so on."""
+        """Return `count` rules: each class's with the most objects, then its next, and so on.
+
+        Of concise rules, it keeps those that predict best together, and fits their weights again.
+        That needs their rows: loaded ones keep their weights, and only their base is adjusted.
+        """
         check_count("count", count, 0)
+        if self._refit and count < len(self):
+            fewer = self._refit(count)
+            fewer._policy = self._costs
+            return cast(Self, fewer)
         return self._part(strongest(self._items, count))
 
     def sort(self, by: str = "support", *, descending: bool = True) -> Self:
@@ -176,7 +199,8 @@ class RuleSet(Rows[Rule]):
             rules.append(replace(rule, **counts, objects=counts["f11"], _rows=rows))
         measured = self._with(rules)
         measured.notes = rows.notes
-        measured.table = table
+        measured.table, measured._refit = table, None
+        measured._policy = self._policy if self._baseline else self._costs
         return measured
 
     def find_simpson(self) -> Reversals:
@@ -208,7 +232,9 @@ class RuleSet(Rows[Rule]):
     @property
     def _predictor(self) -> Predictor:
         sizes = list(self.class_sizes.values())
-        return Predictor(self._items, self.classes, sizes, self._baseline, self._calibration)
+        return Predictor(
+            self._items, self.classes, sizes, self._baseline, self._calibration, self._policy
+        )
 
     def _place_of(self, decision: Any) -> int:
         """Find a class by its value, or by its text."""
@@ -224,17 +250,116 @@ class RuleSet(Rows[Rule]):
         return chosen
 
     def predict(self, data: Any) -> Array:
-        """Return each row's class by its score or its votes. Ties go to the larger class."""
+        """Return each row's class by its score or its votes, or else by the least expected cost.
+
+        Ties go to the larger class. Monotone rules give the median class.
+        """
         return self._classes_at(winners(self, self._new_rows(data)))
 
+    def decide(self, data: Any) -> Array:
+        """Do as `predict`, but give None for a row that certified rules or costs leave open."""
+        places = self._decisions(self._new_rows(data))
+        if self._policy is None:
+            return self._classes_at(places)
+        decisions: Array = object_array([*self.classes, None])[places]
+        return decisions
+
+    def _decisions(self, rows: NewRows) -> Array:
+        return self._predictor.decisions(rows)
+
+    def with_costs(self, costs: Mapping[Any, float], defer: float | None = None) -> Self:
+        """Return rules that take the decision of least expected cost, as Yao's three-way ones do.
+
+        `costs` says what it costs to get an object of each class wrong, and `defer` what it costs
+        to leave one open. The probabilities stay as they are. It replaces earlier costs or regions.
+
+        Examples
+        --------
+        >>> import roughsets as rs
+        >>> loans = {"debt": ["low", "high"] * 100, "risk": ["good"] * 150 + ["good", "bad"] * 25}
+        >>> rules = rs.induce_rules(rs.DecisionTable(loans), "concise")
+        >>> rules.with_costs({"bad": 5, "good": 1}, defer=0.6).decide({"debt": ["low", "high"]})
+        array(['good', None], dtype=object)
+        """
+        if not isinstance(costs, Mapping):
+            raise RoughSetsError(f"costs is a dict by class, not {costs!r:.60}.")
+        by_place = {self._place_of(each): checked_cost(cost) for each, cost in costs.items()}
+        if lacking := [each for n, each in enumerate(self.classes) if n not in by_place]:
+            raise RoughSetsError(f"Say what it costs to get {listed(lacking)} wrong too.")
+        wary = self._with(self)
+        wrong = tuple(by_place[place] for place in range(len(by_place)))
+        wary._policy = Costs(wrong, None if defer is None else checked_cost(defer))
+        return wary
+
+    def certified(self, held_out: Any, level: float = 0.9) -> Self:
+        """Return rules that `approximate` each class among new rows, and `decide` only sure ones.
+
+        With 95% confidence, at least the share `level` of a class's lower approximation is in the
+        class, and its upper approximation holds at least that share of the class. That rests on
+        exact binomial tests [1]_ on `held_out`: a table, a frame or a file of labelled rows that
+        the rules have not seen. Each of its groups gives one row. New rows must come from the same
+        source. It replaces earlier costs or regions, and costs about one `predict_proba`.
+
+        References
+        ----------
+        .. [1] A. N. Angelopoulos and others, Learn then Test, 2021.
+
+        Examples
+        --------
+        >>> import roughsets as rs
+        >>> cases = {"fever": list("hmn") * 200, "flu": list("yynynn") * 100}
+        >>> table = rs.DecisionTable(cases)
+        >>> known, held_out = table.take(range(300)), table.take(range(300, 600))
+        >>> sure = rs.induce_rules(known, "concise").certified(held_out)
+        >>> sure.decide({"fever": list("hmn")}).tolist()
+        ['y', None, 'n']
+        """
+        check_share("level", level)
+        table = labelled_table(held_out, self.schema, self.decision, self.table)
+        return self._certified_on(table, level, self.table)
+
+    def _certified_on(
+        self, table: DecisionTable, level: float, learned: DecisionTable | None
+    ) -> Self:
+        chosen, notes = independent_rows(table, learned, self.attributes)
+        rows, predictor = self._new_rows(table), self._predictor
+        truth = places_among(table.decision_column, self.schema, self.decision)[chosen]
+        leaders = predictor.leaders(rows)[chosen]
+        sure = self._with(self)
+        sure._policy = Regions.certified(
+            predictor.chances(rows)[chosen], leaders, truth, float(level)
+        )
+        earlier = (each for each in self.notes if not each.startswith("The lower approximation"))
+        sure.notes = tuple(
+            dict.fromkeys([*earlier, *notes, *sure._policy.notes(self.classes, leaders, truth)])
+        )
+        return sure
+
+    def approximate(self, data: Any, decision: Any) -> Approximation:
+        """Return the rows that are surely in a class, and those that may be. See `certified`."""
+        if not isinstance(self._policy, Regions):
+            raise RoughSetsError(
+                "Only certified rules approximate. Call rules.certified(held_out)."
+            )
+        rows, predictor, place = self._new_rows(data), self._predictor, self._place_of(decision)
+        flags = self._policy.approximation(predictor.chances(rows), predictor.leaders(rows), place)
+        return Approximation(*(ObjectSet.where(rows.universe, each) for each in flags))
+
+    def apply(self, frame: Any) -> Any:
+        """Return the same kind of frame, with what `decide` gives in the column "predicted".
+
+        A frame of DuckDB, Spark, Dask or lazy Polars stays lazy, and no row is fetched.
+        """
+        return with_decisions(self, frame)
+
     def explain(self, data: Any) -> list[Explanation]:
-        """Return for each row its class and the rules that voted, the weightiest first."""
+        """Return for each row its decision and the rules that voted, the weightiest first."""
         return list(self._predictor.explanations(self._new_rows(data)))
 
     def to_sql(
         self, table: str | None = None, *, probability_of: Any = None, dialect: str | None = None
     ) -> str:
-        """Return one expression that predicts as `predict` does, on the columns of `table`.
+        """Return one expression that gives what `decide` gives, on the columns of `table`.
 
         With `probability_of`, it gives that class's probability as `predict_proba` does. `dialect`
         is one of sqlglot's, such as "mysql", "postgres" or "spark". With none, the expression runs
@@ -243,8 +368,7 @@ class RuleSet(Rows[Rule]):
         writer = SqlWriter(self.schema, table, dialect)
         predictor = SqlPredictor(self._predictor, writer)
         if probability_of is None:
-            names = (f"WHEN {n} THEN {sql_literal(each)}" for n, each in enumerate(self.classes))
-            result = f"CASE {predictor.leader()} {' '.join(names)} END"
+            result = predictor.decision()
         else:
             result = predictor.probabilities()[self._place_of(probability_of)]
         return writer.finished(sql_case(writer.guard(), result))
@@ -277,6 +401,8 @@ class RuleSet(Rows[Rule]):
     def _listing(self, most: int | None) -> Iterator[Section]:
         yield self.grid(most)
         yield from self._legend()
+        if self._policy:
+            yield from self._policy.legend(self.classes)
 
     def _legend(self) -> Iterator[Section]:
         if isinstance(self._baseline, OrderedBaseline):
@@ -314,6 +440,8 @@ class RuleSet(Rows[Rule]):
             saved["baseline"] = saving.baseline_to_json(self._baseline)
         if calibration := self._calibration.value:
             saved["calibration"] = calibration._asdict()
+        if self._policy:
+            saved["costs" if self._costs else "regions"] = jsonable(self._policy._asdict())
         for written, rule in zip(saved["rules"], self, strict=True):
             written |= {**rule.to_dict(), "below_base_rate": rule.below_base_rate}
         return saved
@@ -335,6 +463,7 @@ class RuleSet(Rows[Rule]):
                 *parts, method, notes, baseline=baseline
             )
             rules._calibration.value = saving.calibration_from_json(saved)
+            rules._policy = saving.policy_from_json(saved)
             return rules
 
         return load_json(path, saving.FORMAT, saving.VERSION, build)
@@ -343,7 +472,8 @@ class RuleSet(Rows[Rule]):
         if not isinstance(other, RuleSet):
             return NotImplemented
         same_terms = self.schema == other.schema and self.class_sizes == other.class_sizes
-        return same_terms and self._baseline == other._baseline and list(self) == list(other)
+        same_scoring = (self._baseline, self._policy) == (other._baseline, other._policy)
+        return same_terms and same_scoring and list(self) == list(other)
 
     def __hash__(self) -> int:
         return hash(tuple(self))
@@ -351,4 +481,4 @@ class RuleSet(Rows[Rule]):
 
 def winners(rules: RuleSet, rows: NewRows) -> Array:
     """Return the place of each row's class among the rules' classes."""
-    return rules._predictor.leaders(rows)
+    return rules._predictor.predictions(rows)

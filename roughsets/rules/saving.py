@@ -8,7 +8,9 @@ from typing import Any
 from roughsets._display import jsonable
 from roughsets.errors import RoughSetsError
 from roughsets.rules.conditions import Bound, Interval, in_order
+from roughsets.rules.costs import Costs, checked_cost
 from roughsets.rules.probabilities import Calibration
+from roughsets.rules.regions import NEVER, Regions
 from roughsets.rules.rule import Rule, allowance_for
 from roughsets.rules.scores import Baseline, OrderedBaseline, Scale
 from roughsets.schema import (
@@ -24,6 +26,7 @@ from roughsets.schema import (
 
 FORMAT, VERSION = "roughsets.rules", 3
 _MOST_SCORE = 1000
+_MOST_OBJECTS = 2**48
 
 
 def to_json(
@@ -125,6 +128,31 @@ def baseline_from_json(saved: dict[str, Any]) -> Baseline | None:
     return Baseline(numbers_for(written["scores"], n_classes), *others, scale)
 
 
+def policy_from_json(saved: dict[str, Any]) -> Regions | Costs | None:
+    """Return the certified regions or the costs, if there are any."""
+    n_classes = len(saved["classes"])
+    if written := expected(saved.get("costs", {}), dict):
+        wrong = map(checked_cost, numbers_for(written["wrong"], n_classes, 0, math.inf))
+        return Costs(tuple(wrong), written["defer"] and checked_cost(written["defer"]))
+    if written := expected(saved.get("regions", {}), dict):
+        lower, upper = (
+            numbers_for(written[name], n_classes, 0, NEVER) for name in ("lower", "upper")
+        )
+        n_lower, n_upper = (
+            tuple(map(int, numbers_for(written[name], n_classes, 0, _MOST_OBJECTS)))
+            for name in ("n_lower", "n_upper")
+        )
+        return Regions(
+            _number(written["level"], 0, 1),
+            lower,
+            upper,
+            _count(written["n_rows"]),
+            n_lower,
+            n_upper,
+        )
+    return None
+
+
 def numbers_for(
     written: Any, count: int, least: float = 0, most: float = _MOST_SCORE
 ) -> tuple[float, ...]:
@@ -176,7 +204,7 @@ def _schema_of_version_1(saved: dict[str, Any]) -> Schema:
 
 
 def _count(count: Any) -> int:
-    if not (isinstance(count, int) and 0 <= count < 2**32):
+    if not (isinstance(count, int) and 0 <= count < _MOST_OBJECTS):
         raise RoughSetsError(f"{count!r} is no count of objects.")
     return count
 

@@ -1,12 +1,16 @@
 """A rule set as SQL: the very points and votes that `Predictor` counts, and what follows."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any
 
 from roughsets.rules.conditions import Bound, Interval, in_order
+from roughsets.rules.costs import TIE, Costs
 from roughsets.rules.predictor import Predictor
 from roughsets.rules.probabilities import log_shares
+from roughsets.rules.quick_sql import quick_sum
+from roughsets.rules.regions import NEVER, Regions
 from roughsets.rules.rule import Rule
 from roughsets.rules.scores import NUDGE, POINTS, Baseline, OrderedBaseline, points_of
 from roughsets.rules.voting import PARTIAL, Ballot, ballots
@@ -20,28 +24,75 @@ class SqlPredictor:
         self._predictor, self._rules, self._writer = predictor, predictor.rules, writer
         self._test = cache(lambda name, condition: _test(writer.column(name), condition))
 
-    def leader(self) -> str:
-        """Return the place of the class that `Predictor.leaders` gives."""
+    def decision(self) -> str:
+        """Return the class that `Predictor.decisions` gives, or NULL to defer."""
+        policy = self._predictor.policy
+        classes = list(map(sql_literal, self._predictor.classes))
+        if policy is None:
+            return self.leader(classes)
         baseline = self._predictor.baseline
+        if type(baseline) is Baseline and len(classes) == 2:
+            return self._by_log_odds(policy, baseline, classes)
+        if isinstance(policy, Costs):
+            return self._cheapest(policy, classes)
+        chances, (leader,) = self.probabilities(), self._writer.named(self.leader())
+        cases = [
+            (f"{chances[n]} >= {sql_literal(least)} AND {leader} = {n}", classes[n])
+            for n, least in enumerate(policy.lower)
+            if least < NEVER
+        ]
+        return sql_case(cases or [("1 = 0", classes[0])], "NULL")  # which keeps the type
+
+    def _by_log_odds(self, policy: Regions | Costs, baseline: Baseline, classes: list[str]) -> str:
+        """Decide between two classes by a threshold for each, which is shorter and quicker."""
+        (lead,), cases = self._writer.named(self._log_odds(baseline)), []
+        for place in self._predictor.by_size.tolist():
+            least = (
+                policy.thresholds[place] - TIE if isinstance(policy, Costs) else policy.lower[place]
+            )
+            share = (least - baseline.noise / 2) / (1 - baseline.noise)
+            odds = (
+                math.log(share / (1 - share)) if 0 < share < 1 else math.copysign(1e9, share - 0.5)
+            )
+            if isinstance(policy, Regions):  # only the leader can be sure
+                odds = max(odds, TIE * len(cases))
+            cases.append((f"{2 * place - 1} * {lead} >= {sql_literal(odds)}", classes[place]))
+        return sql_case(cases, "NULL")
+
+    def _cheapest(self, costs: Costs, classes: Sequence[str]) -> str:
+        chances, order = self.probabilities(), self._predictor.by_size.tolist()
+        # To give a class saves its part of what it would cost to get the row wrong for sure.
+        unit = max(*costs.wrong, costs.defer or 0)
+        parts = (f"{sql_literal(costs.wrong[n] / unit)} * {chances[n]}" for n in order)
+        ties = (sql_literal(TIE * (1 - rank / len(order))) for rank in range(len(order)))
+        saved = self._writer.named(*parts)
+        options = list(map("({} + {})".format, saved, ties))
+        deferring = (
+            [f"{sql_joined(' + ', saved)} - {sql_literal(costs.defer / unit)}"]
+            if costs.defer
+            else []
+        )
+        return _picked(
+            self._writer.greatest(options + deferring), options, [classes[n] for n in order]
+        )
+
+    def leader(self, names: Sequence[str] = ()) -> str:
+        """Return the class that `Predictor.leaders` gives: by its place, unless it has a name."""
+        baseline = self._predictor.baseline
+        names = names or list(map(str, range(len(self._predictor.classes))))
         if isinstance(baseline, OrderedBaseline):
             (score,) = self._writer.named(self.lead(baseline))
-            ends = enumerate(baseline.threshold_points.tolist())
-            return sql_case(
-                [(f"{score} <= {end}", str(n)) for n, end in ends], str(len(baseline.thresholds))
-            )
-        if baseline:
-            return self._highest(self._points(baseline))
-        return self._highest(self._votes[1])
-
-    def _highest(self, scores: Sequence[str]) -> str:
-        """Give each score a last digit that names its class, and favours the larger of equals."""
-        rising, base = self._predictor.by_size[::-1].tolist(), len(scores)
-        if base == 2:
-            smaller, larger = rising
-            return sql_case([(f"{scores[smaller]} > {scores[larger]}", smaller)], larger)
+            tests = (f"{score} <= {end}" for end in baseline.threshold_points.tolist())
+            return sql_case(list(zip(tests, names, strict=False)), names[-1])
+        if baseline and len(names) == 2:
+            sign = ">=" if self._predictor.by_size[0] else ">"  # a tie goes to the larger class
+            return sql_case([(f"{self.lead(baseline)} {sign} 0", names[1])], names[0])
+        scores = self._points(baseline) if baseline else self._votes[1]
+        # Each score gets a last digit that names its class, and favours the larger of equals.
+        rising, base = self._predictor.by_size[::-1].tolist(), len(names)
         marked = [f"{digit} + {base} * {scores[place]}" for digit, place in enumerate(rising)]
-        places = " ".join(f"WHEN {digit} THEN {place}" for digit, place in enumerate(rising))
-        return f"CASE {self._writer.greatest(marked)} % {base} {places} END"
+        last_digit = f"CAST({self._writer.greatest(marked)} AS BIGINT) % {base}"
+        return _picked(last_digit, range(base), [names[place] for place in rising])
 
     def probabilities(self) -> list[str]:
         """Return those of `Predictor.chances`."""
@@ -52,6 +103,11 @@ class SqlPredictor:
             over = [f"1e0 / (1e0 + EXP(({end} - {score}) / {divisor}))" for end in ends]
             shares = list(map("({} - {})".format, ["1e0", *over], [*over, "0e0"]))
             return _with_noise(shares, baseline.noise)
+        if baseline and len(baseline.scores) == 2:  # which takes one sum, and not two
+            (lead,) = named(self._log_odds(baseline))
+            return _with_noise(
+                [f"1e0 / (1e0 + EXP({s} * {lead}))" for s in (1, -1)], baseline.noise
+            )
         if baseline:
             (divisor,) = named(self._divisor(baseline))
             odds = named(*(f"EXP({each} / {divisor})" for each in self._points(baseline)))
@@ -66,30 +122,36 @@ class SqlPredictor:
 
     def lead(self, baseline: Baseline) -> str:
         """Return the second of two scores, less the first."""
-        return "({1} - {0})".format(*self._points(baseline))
+        return _first_known(*self._sum(baseline, {0: -1, 1: 1}))
+
+    def _log_odds(self, baseline: Baseline) -> str:
+        quick, general = self._sum(baseline, {0: -1, 1: 1})
+        return _first_known(
+            quick and f"{quick} / {POINTS}e0", f"{general} / {self._divisor(baseline)}"
+        )
 
     def _points(self, baseline: Baseline) -> list[str]:
-        """Return each score in points. Only a row with an unknown cell needs the degrees."""
-        by_side: list[list[Rule]] = [[] for _ in baseline.scores]
-        for rule, side in zip(
-            self._rules, baseline.sides(self._rules, self._predictor.classes), strict=True
-        ):
-            by_side[side] += [rule] if rule.weight else []
-        sums = []
-        for start, rules in zip(baseline.points.tolist(), by_side, strict=True):
-            plain = [_if_all(self._tests(rule), str(points_of(rule))) for rule in rules]
-            total = sql_joined("\n  + ", [str(start), *plain])
-            if any_unknown := self._any_unknown(rules, baseline):
-                rounded = [
-                    f"CAST(FLOOR({points_of(rule)} * {self._degree(rule, baseline)}"
-                    f" + {sql_literal(0.5 + NUDGE)}) AS INTEGER)"
-                    for rule in rules
-                ]
-                total = sql_case(
-                    [(any_unknown, sql_joined("\n  + ", [str(start), *rounded]))], total
-                )
-            sums.append(total)
-        return sums
+        return [
+            _first_known(*self._sum(baseline, {side: 1})) for side in range(len(baseline.scores))
+        ]
+
+    def _sum(self, baseline: Baseline, signs: dict[int, int]) -> tuple[str | None, str]:
+        """Add up some scores in points, each with its sign: quickly if possible, and in general."""
+        sides = baseline.sides(self._rules, self._predictor.classes)
+        pairs = zip(sides, self._rules, strict=True)
+        signed = [(signs[side], rule) for side, rule in pairs if side in signs and rule.weight]
+        terms = [(sign * points_of(rule), rule) for sign, rule in signed]
+        start = sum(sign * baseline.points.item(side) for side, sign in signs.items())
+        plain = [_if_all(self._tests(rule), str(points)) for points, rule in terms]
+        total = sql_joined("\n  + ", [str(start), *plain])
+        if any_unknown := self._any_unknown([rule for _, rule in terms], baseline):
+            rounded = [
+                f"{sign} * CAST(FLOOR({points_of(rule)} * {self._degree(rule, baseline)}"
+                f" + {sql_literal(0.5 + NUDGE)}) AS INTEGER)"
+                for sign, rule in signed
+            ]
+            total = sql_case([(any_unknown, sql_joined("\n  + ", [str(start), *rounded]))], total)
+        return quick_sum(self._writer, start, terms), total
 
     def _divisor(self, baseline: Baseline) -> str:
         """Return the points to a unit of log-odds, which are more where cells are unknown."""
@@ -135,7 +197,7 @@ class SqlPredictor:
         """Whether any rule matches in full, and each class's votes."""
         named = self._writer.named
         in_full = named(*self._vote_sums(partial=False))
-        (is_matched,) = named(f"{sql_joined(' + ', in_full)} > 0")
+        is_matched = f"{named(sql_joined(' + ', in_full))[0]} > 0"
         pairs = zip(in_full, self._vote_sums(partial=True), strict=True)
         return is_matched, named(*(sql_case([(is_matched, full)], part) for full, part in pairs))
 
@@ -155,6 +217,15 @@ class SqlPredictor:
         leader, top = named(self.leader(), self._writer.greatest(scores))
         lifted = (sql_case([(f"{leader} = {n}", top)], each) for n, each in enumerate(scores))
         return named(*(f"EXP({each})" for each in lifted)), calibration.noise
+
+
+def _first_known(quick: str | None, general: str) -> str:
+    return f"COALESCE({quick}, {general})" if quick else general
+
+
+def _picked(subject: str, values: Iterable[object], results: Iterable[object]) -> str:
+    """Return the result for the first value that the subject equals, or NULL."""
+    return f"CASE {subject} {' '.join(map('WHEN {} THEN {}'.format, values, results))} END"
 
 
 def _with_noise(shares: Sequence[str], noise: float) -> list[str]:
@@ -181,8 +252,7 @@ def _term(ballot: Ballot, tests: Sequence[str]) -> str:
 def _test(column: SqlColumn, condition: Any) -> str:
     match condition:
         case Interval(low, high, without):
-            others = (f"NOT ({column.is_value(code)})" for code in without)
-            return " AND ".join([column.is_within([(">", low), ("<=", high)]), *others])
+            return column.is_interval(low, high, without)
         case Bound(value, upward, ()):
             return column.is_within([(">=" if upward else "<=", value)])
         case Bound():

@@ -2,7 +2,6 @@
 
 from roughsets.schema.cells import MISSING_MARKS, USUAL_MARKS, Cells
 from roughsets.schema.columns import ASIDE, Column, Declared
-from roughsets.schema.decimals import shown_decimal
 from roughsets.schema.dialects import SqlWriter, sql_case
 from roughsets.schema.domain import PLAIN, Domain, Level, Notation, code_type, object_array
 from roughsets.schema.encoding import encode, encode_distinct
@@ -15,7 +14,7 @@ from roughsets.schema.guesses import (
     tells_the_time,
 )
 from roughsets.schema.matrices import Matrix, as_matrix, encode_by_type, encode_matrix
-from roughsets.schema.meaning import Meaning
+from roughsets.schema.meaning import Binned, Meaning
 from roughsets.schema.numerals import numbers_among, parse_number, parse_numbers, respellings
 from roughsets.schema.observations import ROLES, with_role
 from roughsets.schema.options import (
@@ -65,6 +64,7 @@ __all__ = [
     "PLAIN",
     "ROLES",
     "USUAL_MARKS",
+    "Binned",
     "Cells",
     "Column",
     "ColumnOptions",
@@ -126,7 +126,6 @@ __all__ = [
     "respellings",
     "schema_from_json",
     "schema_to_json",
-    "shown_decimal",
     "spelled",
     "sql_case",
     "sql_joined",

@@ -1,5 +1,6 @@
 """Whether the 1,125 in a text is a little over one, or over a thousand."""
 
+import warnings
 from functools import cached_property
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, Routine
 from roughsets.schema.cells import Cells, same_cells
-from roughsets.schema.meaning import Meaning
 from roughsets.schema.source import Source
 
 # The two readings are 1,000 times apart, so this is about halfway between them.
@@ -50,12 +50,6 @@ class DecimalMarks:
             self.notes.append(Routine("The decimal mark is a comma."))
         return min(self._shown) if len(self._shown) == 1 else self._source.usual_decimal
 
-    def shows_another(self, decimal: str | None) -> bool:
-        """Say whether some column shows the other mark than this."""
-        if self._source.decimal or not (decimal == "," or self._has_comma):
-            return False
-        return bool(self._shown - {decimal})
-
     def of(self, cells: Cells) -> str | None:
         """Return a column's mark, or None where it makes no difference. Raise if it is in doubt."""
         if self.stated:
@@ -67,21 +61,8 @@ class DecimalMarks:
             return usual
         decimal = shown_decimal(cells) or usual
         if decimal is None and (differs := _read_both_ways(cells)).any():
-            raise RoughSetsError(
-                f"In column {cells.name!r}, {cells.first(differs)} could have a decimal mark or a"
-                " thousands separator. Say which with decimal='.' or decimal=',' (--decimal)."
-            )
+            raise _either_mark(cells, differs)
         return decimal
-
-    def of_new(self, cells: Cells, fitted: Meaning) -> str:
-        """Keep to the fitted mark, unless the new numbers show that they have another."""
-        if decimal := self.stated or shown_decimal(cells):
-            return decimal
-        if not _read_both_ways(cells).any():
-            return "."
-        if len(self._shown) == 1 and not fitted.notation.mixed_decimals:
-            return min(self._shown)  # the whole file may have been saved in another way
-        return _if_plausible(fitted, cells) or self.of(cells) or "."
 
 
 def shown_decimal(cells: Cells) -> str | None:
@@ -98,12 +79,41 @@ def _read_both_ways(cells: Cells) -> Array:
     return differs
 
 
-def _if_plausible(meaning: Meaning, cells: Cells) -> str | None:
-    """Return the fitted mark, unless it puts a number like 1,125 far outside the fitted range."""
-    decimal = meaning.notation.decimal
-    if not (decimal and meaning.extremes):
-        return decimal
-    low, high = meaning.extremes
-    sizes = np.abs(cells.numbers(decimal)[_read_both_ways(cells)])
-    is_near = (sizes >= max(low, 0) / _FARTHEST) & (sizes <= max(-low, high) * _FARTHEST)
-    return decimal if is_near.all() else None
+def numbers_as_fitted(
+    cells: Cells, fitted: str | None, extremes: tuple[float, float] | None
+) -> Array:
+    """Return each new cell's worth, or nan, whatever the other cells hold.
+
+    A text like 1,125 has the `fitted` mark, or else the usual one; unless that puts it far outside
+    the fitted `extremes`, and the other mark does not.
+    """
+    source = cells.source
+    if stated := source.options.get("decimal") or source.decimal:
+        return cells.numbers(stated)
+    mark = fitted or source.usual_decimal
+    own, other = (cells.numbers(each) for each in (",." if mark == "," else ".,"))
+    if not (either := _read_both_ways(cells)).any():
+        return np.where(np.isnan(own), other, own)
+    low, high = extremes or (-np.inf, np.inf)
+    own_is_near, other_is_near = (
+        (abs(each) >= max(low, 0) / _FARTHEST) & (abs(each) <= max(-low, high) * _FARTHEST)
+        for each in (own, other)
+    )
+    in_doubt = either & (own_is_near == other_is_near)
+    if mark is None and in_doubt.any():
+        raise _either_mark(cells, in_doubt)
+    if (only_other := np.isnan(own) & ~np.isnan(other)).any() and in_doubt.any():
+        warnings.warn(
+            f"In column {cells.name!r}, {cells.first(in_doubt)} is read with the decimal mark"
+            f" {mark!r}, though {cells.first(only_other)} has the other. If all have, give"
+            " decimal= (--decimal).",
+            stacklevel=2,
+        )
+    return np.where(np.isnan(own) | (either & other_is_near & ~own_is_near), other, own)
+
+
+def _either_mark(cells: Cells, flags: Array) -> RoughSetsError:
+    return RoughSetsError(
+        f"In column {cells.name!r}, {cells.first(flags)} could have a decimal mark or a"
+        " thousands separator. Say which with decimal='.' or decimal=',' (--decimal)."
+    )

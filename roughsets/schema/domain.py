@@ -30,8 +30,6 @@ class Notation(NamedTuple):
     in_utc: bool = False
     #: Whether the user said that yes and Yes differ.
     keeps_case: bool = False
-    #: Whether other columns of its source had the other decimal mark.
-    mixed_decimals: bool = False
 
 
 PLAIN = Notation()
@@ -59,6 +57,8 @@ class Domain:
     #: Where the values are intervals: the cuts between them, and the domain that was cut.
     cuts: tuple[Any, ...] | None = None
     uncut: "Domain | None" = None
+    #: Where the values are groups, or intervals and special codes: a `Binned`.
+    binned: Any = None
     #: Until a file's column is typed, its `values` are the places of its texts in this pool.
     pool: Pool | None = None
 

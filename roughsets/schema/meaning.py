@@ -18,12 +18,13 @@ from roughsets.schema.cells import (
     without_numbers,
 )
 from roughsets.schema.columns import Column
+from roughsets.schema.decimals import numbers_as_fitted
 from roughsets.schema.domain import PLAIN, Domain, Notation, object_array
 from roughsets.schema.encoding import encode, encode_times
 from roughsets.schema.numerals import parse_number
 from roughsets.schema.spellings import folded
 from roughsets.schema.times import Quantity, as_number, as_time
-from roughsets.schema.written_times import check_no_lone_misfit, either_date, readings_as_times
+from roughsets.schema.written_times import times_as_fitted
 
 T = TypeVar("T")
 Kind = Literal["symbolic", "scale", "continuous", "identifier"]
@@ -44,6 +45,8 @@ class Meaning(NamedTuple):
     extremes: tuple[float, float] | None = None
     #: Whether a number between two steps of a scale counts as the nearer one, or as unseen.
     fills_gaps: bool = True
+    #: Where the values are the labels of groups or of special codes: how raw cells get them.
+    binned: "Binned | None" = None
 
     @classmethod
     def of(cls, domain: Domain, *, with_values: bool = True) -> Self:
@@ -58,27 +61,29 @@ class Meaning(NamedTuple):
             notation = notation._replace(marks=(*notation.marks, *seen))
         extremes = (values.item(0), values.item(-1)) if domain.is_numeric and len(values) else None
         held = tuple(values.tolist()) if with_values and kind != "continuous" else ()
-        return cls(kind, domain.quantity, held, notation, extremes)
+        return cls(kind, domain.quantity, held, notation, extremes, binned=domain.binned)
 
     def steps(self) -> list[Any]:
         """Return the cuts at which one step of a scale gives way to the next."""
         domain = encode("", list(self.values)).domain
         return list(map(domain.cut_under, range(1, len(self.values))))
 
-    def read(self, cells: Cells, decimal: str = ".") -> Column:
+    def read(self, cells: Cells) -> Column:
         """Return measurements in the fitted unit, or raise at a word among them."""
-        distinct, is_word = self._quantities(cells, decimal)
+        distinct, is_word = self._quantities(cells)
         if is_word.any():
             middles = list(map(_middle, cells.values()))  # a discretized table holds labels
             is_stray = is_word & np.array([middle is None for middle in middles])
-            if is_stray.any() or len(distinct.domain.values):
-                raise cells.stray(f"{self.quantity}s", is_stray if is_stray.any() else is_word)
+            if is_stray.any():
+                raise cells.stray(f"{self.quantity}s", is_stray)
+            worth = object_array([*distinct.domain.numbers.tolist(), None])[distinct.codes]
+            middles = np.where(is_word, object_array(middles), worth).tolist()
             distinct = encode(cells.name, middles)
         if cells.column.domain.quantity:
             return distinct
         return cells.column_in(distinct.codes, distinct.domain)
 
-    def _quantities(self, cells: Cells, decimal: str) -> tuple[Column, Array]:
+    def _quantities(self, cells: Cells) -> tuple[Column, Array]:
         """Return what the cells are worth, and flags for those that are neither that nor gaps.
 
         The column has a row for each distinct cell, unless the cells came as quantities.
@@ -96,18 +101,19 @@ class Meaning(NamedTuple):
                 column = column._replace(domain=replace(column.domain, values=values))
             return column, np.zeros(0, np.bool_)
         if self.quantity == "number":
-            worth = self._numbers(cells, decimal)
+            worth = self._numbers(cells)
             is_gap = np.isnan(worth)
             distinct = Column(cells.name, *cells.encoded(worth))
         else:
-            times = self._times(cells)
+            date_format = cells.source.options.get("date_format") or self.notation.date_format
+            times = times_as_fitted(cells, str(self.quantity), date_format)
             is_gap = np.isnat(times)
             distinct = without_numbers(Column(cells.name, *encode_times(times)), cells.marks)
         marks = MARKS_AMONG_MEASUREMENTS if self.kind == "continuous" else USUAL_MARKS
         return distinct, cells.words(is_gap, marks)
 
-    def _numbers(self, cells: Cells, decimal: str) -> Array:
-        worth = cells.numbers(decimal)
+    def _numbers(self, cells: Cells) -> Array:
+        worth = numbers_as_fitted(cells, self.notation.decimal, self.extremes)
         units: set[str | None] = {*(cells.signs(~np.isnan(worth)) - {"("})}
         if cells.column.domain.notation.unit == "share":
             worth = cells.as_shares(worth)
@@ -132,26 +138,38 @@ class Meaning(NamedTuple):
             )
         return 0
 
-    def _times(self, cells: Cells) -> Array:
-        kind = "M8[us]" if self.quantity == "date" else "m8[us]"
-        date_format = cells.source.options.get("date_format") or self.notation.date_format
-        of_any_kind = readings_as_times(cells, date_format)
-        readings = [each for each in of_any_kind if each.values.dtype == kind]
-        if len(readings) > 1:
-            fitting = [each for each in readings if _same_order(each.date_format, date_format)]
-            if not fitting:
-                raise RoughSetsError(f"In column {cells.name!r}, {either_date(cells, readings)}")
-            readings = fitting
-        if readings and date_format:
-            check_no_lone_misfit(cells, readings[0], date_format)
-        return readings[0].values if readings else np.full(cells.column.domain.arity, None, kind)
-
-    def match(self, cells: Cells, decimal: str = ".") -> tuple[Column, list[Any]]:
+    def match(self, cells: Cells) -> tuple[Column, list[Any]]:
         """Return the column in the codes of `values`, and its others, which get a further code."""
+        if self.binned is None:
+            return self._match(cells)
+        raw, labels = self.binned.raw, self.binned.labels
+        missing, unseen = len(self.values), len(self.values) + 1
+        domain = Domain(object_array(self.values), has_missing=True)
+        code_of = {label: code for code, label in enumerate(self.values)}
+        if raw.kind == "continuous":
+            measured = raw.read(cells)
+            bins = np.append(self.binned.bins_of(measured.domain.values), len(labels))[
+                measured.codes
+            ]
+        else:
+            matched, _ = raw.match(cells)
+            bins = np.append(self.binned.bins_of(raw.values), [len(labels), len(labels) + 1])[
+                matched.codes
+            ]
+        codes = np.array([*(code_of.get(each, unseen) for each in labels), missing, unseen])[bins]
+        if not cells.column.domain.quantity:  # the rows may have been cut already
+            as_labels = np.array([code_of.get(each, -1) for each in cells.values()])[
+                cells.column.codes
+            ]
+            codes = np.where(as_labels < 0, codes, as_labels)
+        others = cells.values(np.unique(cells.column.codes[codes == unseen]))
+        return Column(cells.name, codes.astype(np.min_scalar_type(unseen)), domain), others
+
+    def _match(self, cells: Cells) -> tuple[Column, list[Any]]:
         domain = Domain(object_array(self.values), has_missing=True)
         missing, unseen = len(self.values), len(self.values) + 1
         if self.quantity and cells.column.domain.quantity in (None, self.quantity):
-            distinct, is_word = self._quantities(cells, decimal)
+            distinct, is_word = self._quantities(cells)
             codes = np.append(self._codes_of_quantities(distinct.domain), missing)
             if cells.column.domain.quantity:
                 cells = Cells(distinct, cells.source)
@@ -208,6 +226,25 @@ class Meaning(NamedTuple):
         return [code_of(v) if code is None else code for v, code in zip(given, codes, strict=True)]
 
 
+class Binned(NamedTuple):
+    """The `labels` of groups of `raw` values; or those of intervals, and then of special codes."""
+
+    raw: Meaning
+    labels: tuple[str, ...]
+    #: The groups, which list the raw values in their order; or the cuts.
+    parts: tuple[Any, ...]
+    special: tuple[float, ...] = ()
+
+    def bins_of(self, values: Any) -> Array:
+        """Return the places of the labels of some numbers, or of all the values in groups."""
+        if self.raw.kind != "continuous":
+            return np.repeat(np.arange(len(self.parts)), list(map(len, self.parts)))
+        places: Array = np.searchsorted(np.array(self.parts, np.float64), values)
+        for place, code in enumerate(self.special, len(self.parts) + 1):
+            places[values == code] = place
+        return places
+
+
 def _unambiguous(keys: dict[T, Any]) -> dict[Any, T]:
     """Turn a mapping round, without the keys that several items share."""
     uses = Counter(keys.values())
@@ -216,11 +253,6 @@ def _unambiguous(keys: dict[T, Any]) -> dict[Any, T]:
 
 def _narrowed(number: float) -> float:
     return float(np.float32(number)) if abs(number) < 1e38 else number
-
-
-def _same_order(date_format: str | None, other: str | None) -> bool:
-    """Say whether two formats both start with the day, or both with the month."""
-    return bool(date_format and other and date_format[:2] == other[:2])
 
 
 def _middle(label: Any) -> float | None:

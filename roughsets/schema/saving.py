@@ -5,7 +5,7 @@ from typing import Any, get_args
 from roughsets._display import jsonable
 from roughsets.errors import RoughSetsError, check_choice
 from roughsets.schema.domain import Notation
-from roughsets.schema.meaning import Kind, Meaning
+from roughsets.schema.meaning import Binned, Kind, Meaning
 from roughsets.schema.schema import Schema
 from roughsets.schema.times import Quantity, as_number, as_time, quantity_of
 
@@ -19,6 +19,8 @@ def schema_to_json(schema: Schema) -> dict[str, Any]:
         facts = meaning._asdict() | meaning.notation._asdict()
         defaults = Meaning._field_defaults | Notation._field_defaults
         del facts["notation"]
+        if meaning.binned:
+            facts["binned"] = meaning.binned._asdict() | {"raw": written(meaning.binned.raw)}
         return jsonable({key: each for key, each in facts.items() if each != defaults.get(key)})
 
     meanings = {name: written(meaning) for name, meaning in schema.items()}
@@ -46,7 +48,6 @@ def _meaning(saved: Any) -> Meaning:
         date_format=expected(saved.get("date_format"), str | None),
         in_utc=expected(saved.get("in_utc", False), bool),
         keeps_case=expected(saved.get("keeps_case", False), bool),
-        mixed_decimals=expected(saved.get("mixed_decimals", False), bool),
     )
     written = list_of(saved.get("values", []), _SCALAR)
     values = tuple(value_from_json(each, quantity) for each in written)
@@ -58,7 +59,27 @@ def _meaning(saved: Any) -> Meaning:
         ends = list_of(saved["extremes"], _SCALAR)
         low, high = (value_from_json(each, "number") for each in ends)
         extremes = low, high
-    return Meaning(kind, quantity, values, notation, extremes, fills_gaps)
+    binned = _binned(saved["binned"]) if "binned" in saved else None
+    return Meaning(kind, quantity, values, notation, extremes, fills_gaps, binned)
+
+
+def _binned(saved: Any) -> Binned:
+    raw, labels, special = (
+        _meaning(saved["raw"]),
+        list_of(saved["labels"], str),
+        list_of(saved["special"], float),
+    )
+    if raw.kind == "continuous":
+        parts: tuple[Any, ...] = tuple(value_from_json(cut, "number") for cut in saved["parts"])
+        fits = len(labels) == len(parts) + 1 + len(special)
+    else:
+        parts = tuple(
+            tuple(value_from_json(v, raw.quantity) for v in each) for each in saved["parts"]
+        )
+        fits = len(labels) == len(parts) and sum(parts, ()) == raw.values
+    if not fits:
+        raise RoughSetsError(f"The labels {labels!r:.60} do not fit their cuts or groups.")
+    return Binned(raw, labels, parts, special)
 
 
 def value_from_json(written: Any, quantity: Quantity | None) -> Any:

@@ -7,7 +7,6 @@ from typing import Any, Self
 from roughsets.errors import RoughSetsError, counted, listed
 from roughsets.schema.cells import Cells
 from roughsets.schema.columns import ASIDE, Column
-from roughsets.schema.decimals import DecimalMarks
 from roughsets.schema.frames import encode_values
 from roughsets.schema.matrices import Matrix, as_matrix, encode_matrix
 from roughsets.schema.meaning import Meaning
@@ -77,25 +76,22 @@ class Schema(Mapping[str, Meaning]):
             raise RoughSetsError(f"The columns differ in length: {listed(sorted(sizes))}.")
         return Source(columns)
 
-    def cells_of(self, source: Source, names: Sequence[str]) -> list[tuple[Cells, str]]:
-        """Find the named columns, and return the cells of each with their decimal mark."""
+    def cells_of(self, source: Source, names: Sequence[str]) -> list[Cells]:
+        """Find the named columns, and return the cells of each."""
         given = {column.name: column for column in source.columns}
         check_named_once(names, [column.name for column in source.columns])
-        decimals = DecimalMarks(source)
         found = []
         for name, given_as in zip(names, _found(names, given, "The rules"), strict=True):
             column = given[given_as]
             meaning = self[name]
             marks = (*meaning.notation.marks, *own_marks(source.options, given_as))
-            cells = Cells(column._replace(name=name), source, marks)
-            is_written = meaning.quantity == "number" and not column.domain.quantity
-            found.append((cells, decimals.of_new(cells, meaning) if is_written else "."))
+            found.append(Cells(column._replace(name=name), source, marks))
         return found
 
     def read(self, column: Column) -> Column:
         """Return a table's column as the measurements that it was fitted as."""
-        ((cells, decimal),) = self.cells_of(Source([column]), [column.name])
-        return self[column.name].read(cells, decimal)
+        (cells,) = self.cells_of(Source([column]), [column.name])
+        return self[column.name].read(cells)
 
     def declared(self, source: Source, needed: Sequence[str]) -> Source:
         """Give the known columns their fitted types and marks. Symbols keep their spelling."""
@@ -105,9 +101,9 @@ class Schema(Mapping[str, Meaning]):
         given_as |= dict(zip(needed, _found(needed, columns, "The cuts"), strict=True))
         others = columns.keys() - given_as.values()
         marks = {name: own_marks(source.options, name) for name in others}
-        for cells, decimal in self.cells_of(source, list(given_as)):
+        for cells in self.cells_of(source, list(given_as)):
             meaning = self[cells.name]
-            column = meaning.read(cells, decimal) if meaning.kind == "continuous" else cells.column
+            column = meaning.read(cells) if meaning.kind == "continuous" else cells.column
             columns[given_as[cells.name]] = column._replace(declared=meaning.kind)
             marks[cells.name] = cells.own_marks
         options = source.options | {"missing": marks}

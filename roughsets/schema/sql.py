@@ -5,14 +5,14 @@ import math
 import re
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from roughsets.errors import RoughSetsError
 from roughsets.schema.cells import MISSING_MARKS
-from roughsets.schema.meaning import Meaning
+from roughsets.schema.meaning import Binned, Meaning
 from roughsets.schema.numerals import numbers_among
 from roughsets.schema.spellings import case_matters, folded
 from roughsets.schema.written_times import ISO
@@ -39,16 +39,17 @@ class SqlColumn(NamedTuple):
     def _text(self) -> str:
         return f"CAST({self.name} AS VARCHAR)"
 
-    def _exactly(self, text: str) -> str:
-        """Keep MySQL from ignoring case, accents and spaces at the end."""
-        return f"CAST({text} AS BINARY)" if self.dialect == "mysql" else text
+    def _is_in(self, text: str, texts: Iterable[str]) -> str:
+        """Compare exactly. MySQL would ignore case, accents and spaces at the end."""
+        exactly = "HEX({})".format if self.dialect == "mysql" else str
+        return f"{exactly(text)} IN ({', '.join(map(exactly, texts))})"
 
     def _other_gaps(self, *, may_be_nan: bool) -> list[str]:
         """Test for the marks for a gap, and for nan, which databases put above all numbers."""
-        name, meaning = self.name, self.meaning
+        name, meaning = self.name, self.meaning.binned.raw if self.meaning.binned else self.meaning
         marks = [*MISSING_MARKS, *map(str, meaning.notation.marks)]
         if not meaning.quantity:
-            return [f"{self._exactly(self._text)} IN ({', '.join(map(sql_literal, marks))})"]
+            return [self._is_in(self._text, map(sql_literal, marks))]
         if meaning.quantity != "number":
             return []
         tests = [_compared_number(name, "=", mark) for mark in numbers_among(marks)]
@@ -103,17 +104,34 @@ class SqlColumn(NamedTuple):
         """Test for whatever counts as this value. None is a missing one."""
         if value is None:
             return self.is_missing()
+        if self.meaning.binned:
+            return self._has_label(value, self.meaning.binned)
         if self.meaning.quantity:
             return self.is_within(_counting_as(value, self.meaning))
         return self._has_text([value])
 
     def is_among(self, values: Sequence[Any]) -> str:
         """Test for any of the values."""
-        if self.meaning.quantity:
+        if self.meaning.quantity or self.meaning.binned:
             return sql_joined(" OR ", list(map(self.is_value, values)))
         texts = [value for value in values if value is not None]
         tests = [self._has_text(texts)] if texts else []
         return sql_joined(" OR ", tests + [self.is_missing()] * (None in values))
+
+    def _has_label(self, label: str, binned: Binned) -> str:
+        """Test raw values for lying in a group, an interval or a special code."""
+        raw, place = self._replace(meaning=binned.raw), binned.labels.index(label)
+        if binned.raw.kind != "continuous":
+            return raw.is_among(binned.parts[place])
+        if place > len(binned.parts):
+            return raw.is_value(binned.special[place - len(binned.parts) - 1])
+        ends = None, *binned.parts, None
+        return raw.is_interval(ends[place], ends[place + 1], binned.special)
+
+    def is_interval(self, low: Any, high: Any, without: Sequence[float] = ()) -> str:
+        """Test for a value over `low` and up to `high` that is none of some special codes."""
+        others = (f"NOT ({self.is_value(code)})" for code in without)
+        return " AND ".join([self.is_within([(">", low), ("<=", high)]), *others])
 
     def _has_text(self, values: Sequence[Any]) -> str:
         """Match any spelling of the values, unless the table held two of them as different ones."""
@@ -131,7 +149,7 @@ class SqlColumn(NamedTuple):
                 spellings.append(f"{key} 00:00:00")
             any_case |= {s.lower(): f"LOWER({sql_literal(s)})" for s in reversed(spellings)}
         lists = {self._text: exact, f"LOWER(TRIM({self._text}))": list(any_case.values())}
-        tests = [f"{self._exactly(t)} IN ({', '.join(each)})" for t, each in lists.items() if each]
+        tests = [self._is_in(text, each) for text, each in lists.items() if each]
         return tests[0] if len(tests) == 1 else sql_joined(" OR ", tests)
 
 
@@ -183,6 +201,8 @@ def _compared_number(column: str, sign: str, end: float) -> str:
 def sql_literal(value: Any) -> str:
     """Spell a value, so that text stays text."""
     value = value.item() if isinstance(value, np.generic) else value
+    if value is None or value != value:
+        return "NULL"
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, datetime.timedelta):

@@ -99,7 +99,7 @@ class Typist:
         codes, domain = cells.encoded(worth)
         if not domain.is_whole and len(domain.values) < len(set(cells.values(~is_word))):
             return None
-        domain.notation = _notation(decimal, None, self._decimals.shows_another(decimal))
+        domain.notation = _notation(decimal, None)
         return codes, domain
 
     def _as_numbers(self, cells: Cells, is_decision: bool) -> Typed | None:
@@ -129,7 +129,7 @@ class Typist:
         if not domain.is_whole and len(domain.values) < min(n_texts, _MANY_LABELS):
             self._note_merged(cells, worth)
         unit = unit or min(units, default=None)
-        domain.notation = _notation(decimal, unit, self._decimals.shows_another(decimal))
+        domain.notation = _notation(decimal, unit)
         return codes, domain
 
     def _words_are_gaps(self, cells: Cells, is_gap: Array, is_measured: bool) -> bool:
@@ -259,8 +259,8 @@ def _counts_of(cells: Cells) -> Iterator[float]:
 
 
 @cache
-def _notation(decimal: str | None, unit: str | None, is_mixed: bool) -> Notation:
-    return Notation(decimal=decimal, unit=unit, mixed_decimals=is_mixed)
+def _notation(decimal: str | None, unit: str | None) -> Notation:
+    return Notation(decimal=decimal, unit=unit)
 
 
 def _with_notation(column: Column, **facts: Any) -> Column:

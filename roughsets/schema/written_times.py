@@ -1,6 +1,7 @@
 """Dates and durations that are written as text."""
 
 import re
+import warnings
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ _DAYS = (
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 _DATE_FORMATS = (ISO, *(day + clock for day in _DAYS.split("|") for clock in _CLOCKS))
 _STARTS_LIKE_A_DATE = re.compile(r"(\d{1,4}|[a-z]{3,9})[-/. ](\d{1,4}|[a-z]{3,9})\b", re.I)
+_OTHER_ORDER = {"%d": "%m", "%m": "%d"}
 _TRIED_TEXTS = 32  # more than a column has marks
 
 
@@ -73,19 +75,59 @@ def _add_typed_times(cells: Cells, readings: list[Times]) -> None:
                 times.values.view(np.int64)[place] = as_number(values[place])
 
 
-def check_no_lone_misfit(cells: Cells, times: Times, fitted_format: str) -> None:
-    """Raise where one date alone would swap the day and the month of several others."""
-    if times.date_format in (None, fitted_format):
-        return
-    as_fitted = _dates(*cells.pooled, fitted_format).values
-    is_misfit = np.isnat(as_fitted) & ~np.isnat(times.values)
-    is_swapped = (as_fitted < times.values) | (as_fitted > times.values)
-    if np.count_nonzero(is_misfit) == 1 and np.count_nonzero(is_swapped) > 1:
-        raise RoughSetsError(
-            f"In column {cells.name!r}, only {cells.first(is_misfit)} does not fit"
-            f" {fitted_format!r}. Mend the cell, or say date_format={times.date_format!r}"
-            " (--date-format)."
-        )
+def times_as_fitted(cells: Cells, quantity: str, date_format: str | None) -> Array:
+    """Return each new cell's date or duration, or NaT, whatever the other cells hold.
+
+    The day and the month are in the order of `date_format`, unless a cell fits only the other.
+    """
+    pool, members = cells.pooled
+    if quantity == "duration":
+        times = np.array(list(map(parse_duration, pool.texts(members))), "m8[us]")
+    else:
+        order = (date_format or ISO)[:2]
+        formats = sorted(_DATE_FORMATS, key=lambda each: each[:2] != order)
+        times, used = _first_that_fits(pool, members, [date_format or ISO, *formats])
+        if order not in _OTHER_ORDER or _OTHER_ORDER[order] in used.values():
+            _check_order(cells, used, order)
+    _add_typed_times(cells, [Times(times)])
+    return times
+
+
+def _first_that_fits(
+    pool: Pool, members: Array, formats: list[str]
+) -> tuple[Array, dict[str, str]]:
+    """Return the dates, and the formats that were used with their first fields."""
+    dates, used = np.full(len(members), None, "M8[us]"), {}
+    left = np.arange(len(members))
+    for date_format in dict.fromkeys(formats):
+        dates[left] = found = _dates(pool, members[left], date_format).values
+        if not np.isnat(found).all():
+            used[date_format] = date_format[:2]
+        left = left[np.isnat(found)]
+        if (
+            not any(map(_STARTS_LIKE_A_DATE.match, pool.texts(members[left[:_TRIED_TEXTS]])))
+            and len(left) <= _TRIED_TEXTS
+        ):
+            break
+    return dates, used
+
+
+def _check_order(cells: Cells, used: dict[str, str], order: str) -> None:
+    """Raise if nothing says whether a day or a month comes first, and warn if cells disagree."""
+    for date_format in used:
+        swapped = date_format.translate(str.maketrans("dm", "md"))
+        if date_format[:2] in _OTHER_ORDER and swapped in _DATE_FORMATS:
+            readings = [_dates(*cells.pooled, each) for each in (date_format, swapped)]
+            one, other = (each.values for each in readings)
+            if ((one < other) | (one > other)).any():
+                doubt = f"In column {cells.name!r}, {either_date(cells, readings)}"
+                if order not in _OTHER_ORDER:
+                    raise RoughSetsError(doubt)
+                warnings.warn(
+                    f"{doubt} It is read as before, though others fit only the other way.",
+                    stacklevel=2,
+                )
+                return
 
 
 def lacks_its_century(times: Times) -> bool:
@@ -97,7 +139,8 @@ def lacks_its_century(times: Times) -> bool:
 def either_date(cells: Cells, readings: list[Times]) -> str:
     """Say which cell is another date under each of two formats, and how to choose."""
     one, other = readings[:2]
-    differs = one.values.view(np.int64) != other.values.view(np.int64)
+    differs = (one.values < other.values) | (one.values > other.values)
+    differs = differs if differs.any() else np.isnat(one.values) != np.isnat(other.values)
     return (
         f"{cells.first(differs)} could start with the day or with the month. Say which with"
         f" date_format={one.date_format!r} or {other.date_format!r} (--date-format)."

@@ -8,6 +8,7 @@ from roughsets.tables.objects import ObjectSet, Universe
 from roughsets.tables.observations import (
     are_observations_stated,
     group_numbers,
+    grouping_column,
     n_observations,
     neighbours_of,
     objects_an_observation,
@@ -61,6 +62,7 @@ __all__ = [
     "decision_table",
     "describe_attribute",
     "group_numbers",
+    "grouping_column",
     "n_observations",
     "neighbours_of",
     "notes_on_evidence",

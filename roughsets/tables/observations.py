@@ -25,7 +25,7 @@ class Observations(NamedTuple):
 
 def observations_of(table: InformationSystem, labels: Array | None = None) -> Observations:
     """Go by `groups=`, or by an identifier that repeats, or by `counts=`, or else find copies."""
-    if column := _grouping(table):
+    if column := grouping_column(table):
         groups = numbered(group_numbers(column))
         note = f"The rows that share a value of {shown(column.name)} count as one group"
         if column.declared != "groups":
@@ -50,7 +50,7 @@ def n_observations(table: InformationSystem) -> int:
 
 def are_observations_stated(table: InformationSystem) -> bool:
     """Say whether a column tells them. Otherwise the order of the rows may hint at more."""
-    return bool(_grouping(table) or with_role(table.parts.set_aside, "counts"))
+    return bool(grouping_column(table) or with_role(table.parts.set_aside, "counts"))
 
 
 def observations_to_learn_from(
@@ -110,5 +110,6 @@ def group_numbers(column: Column) -> Array:
     return np.where(codes == gap, gap + np.arange(len(codes)), codes)
 
 
-def _grouping(table: InformationSystem) -> Column | None:
+def grouping_column(table: InformationSystem) -> Column | None:
+    """Return the column that tells the groups, if any does."""
     return with_role(table.parts.set_aside, "groups") or next(iter(table.parts.repeating), None)

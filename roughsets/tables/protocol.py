@@ -1,9 +1,10 @@
 """What measures, reducts and cuts ask of a decision table, in memory or on an engine."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol, Self
 
+from roughsets._compiled import Array
 from roughsets.partitions import Contingency, SortedCounts, Tally
 from roughsets.schema import Names, Schema
 from roughsets.tables.table import DecisionTable, decision_table
@@ -52,6 +53,14 @@ class EngineTable(Table):
     @abstractmethod
     def spread_sample(self) -> DecisionTable:
         """Return rows from all parts of the table, with the small classes whole."""
+
+    @abstractmethod
+    def labelled_sample(self) -> DecisionTable:
+        """Return such rows with the table's own classes, and with its columns' own meanings."""
+
+    @abstractmethod
+    def count_meeting(self, premises: Sequence[Mapping[str, Any]]) -> Array:
+        """Count by premise and class the rows that meet all its conditions."""
 
     @abstractmethod
     def breaking_rows(self, positions: Sequence[int]) -> tuple[DecisionTable | None, bool]:

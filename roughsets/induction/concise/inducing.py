@@ -1,6 +1,7 @@
 """From a table to concise rules in its own words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from roughsets.induction.concise.search import RuleSearch
 from roughsets.induction.concise.unknown import unknowns_of
 from roughsets.induction.concise.weighting import CodeRule, WeightedRules
 from roughsets.induction.task import Task, least_noise
+from roughsets.learning import Sample
 from roughsets.rules import Baseline, Rule, RuleSet, condition_on
 from roughsets.schema import Matrix
 from roughsets.tables import sample_of
@@ -27,7 +29,7 @@ def concise_rules(task: Task) -> RuleSet:
     table, conditions, limits = task.table, task.conditions, task.limits
     labels = table.class_blocks.keys
     sample, notes = sample_of(table, task.positions, task.weights)
-    class_shares = task.class_shares(sample)
+    task.class_shares(sample)  # refuses bad weights before the search
     least_shares = (limits.objects - 0.5) / table.class_blocks.sizes()[sample.labels]
     with task.running() as tick:
         options = least_shares, limits, task.penalty, tick
@@ -38,7 +40,28 @@ def concise_rules(task: Task) -> RuleSet:
 
     counts = {rule: task.counts(*rows_of(rule)) for rule in found.weights}
     kept = [rule for rule in counts if counts[rule]["objects"] >= limits.objects]
-    fitted, shrinkage = found.reweighted(class_shares, kept), _shrinkage(found)
+    rules = _rule_set(task, sample, found, {rule: counts[rule] for rule in kept}, notes)
+
+    def refit(count: int) -> RuleSet:
+        best = found.best_few(kept, count)
+        limited = replace(task, limits=limits._replace(rules=count))
+        return _rule_set(
+            limited, sample, best, {rule: counts[rule] for rule in best.weights}, notes
+        )
+
+    rules._refit = refit
+    return rules
+
+
+def _rule_set(
+    task: Task,
+    sample: Sample,
+    found: WeightedRules,
+    counts: dict[CodeRule, Any],
+    notes: Sequence[str],
+) -> RuleSet:
+    table, conditions, class_shares = task.table, task.conditions, task.class_shares(sample)
+    fitted, shrinkage = found.reweighted(class_shares, counts), _shrinkage(found)
     decisions = table.decision_column.domain.values[sample.labels].tolist()
     unknowns, rules = unknowns_of(fitted), []
     for rule, weight in fitted.weights.items():
@@ -61,13 +84,14 @@ def concise_rules(task: Task) -> RuleSet:
         known_gaps=tuple(conditions.names[j] for j in unknowns.known_gaps),
         doubt=round(float(unknowns.doubt), 3),
     )
-    never_first = {rule.label for rule in kept} - set(fitted.leaders().tolist())
+    never_first = {rule.label for rule in counts} - set(fitted.leaders().tolist())
     if losers := [decisions[label] for label in sorted(never_first)]:
-        notes.append(
+        said = (
             f"Rules make {listed(losers)} likelier, but never the likeliest class here. Go by the"
             " probabilities, or weigh the classes with class_weight='balanced' (--balanced)."
         )
-    return rule_set_of(rules, table, "concise", notes, limits, baseline)
+        notes = [*notes, said]
+    return rule_set_of(rules, table, "concise", list(notes), task.limits, baseline)
 
 
 def _shrinkage(rules: WeightedRules) -> float:

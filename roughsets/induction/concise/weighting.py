@@ -81,6 +81,20 @@ class WeightedRules:
         other.refit()
         return other
 
+    def best_few(self, rules: Collection[CodeRule], count: int) -> "WeightedRules":
+        """Drop the rule with the least support, and fit its class again, until `count` are left."""
+        few = WeightedRules(self.candidates, self.classes, self.row_weights)
+        few.adopt(self, self.widening, rules=rules)
+        while len(weights := few.weights) > count or min(weights.values(), default=1) <= 0:
+            models = {output: few.model_of(output) for output in few.outputs}
+            supports = {
+                rule: model.support([rule]) for model in models.values() for rule in model.terms
+            }
+            weakest = min(supports, key=lambda rule: (weights[rule] > 0, supports[rule]))
+            few.keep(weakest.label, models[few.output_of(weakest.label)].changed(drop=[weakest]))
+        few.settle_noise()
+        return few
+
     def output_of(self, label: int) -> int:
         """Return the class in whose score a class's rules count."""
         return 1 if len(self.sizes) == 2 else label

@@ -1,0 +1,80 @@
+"""Weighted rules as arithmetic with no branch, which DuckDB runs at about the speed of reading.
+
+It gives NULL for a row with a gap or an unusual cell, which the general SQL must then score.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from roughsets.rules.conditions import Bound, Interval
+from roughsets.rules.rule import Rule
+from roughsets.schema import SqlColumn, SqlWriter, numbers_among, sql_joined, sql_literal
+
+
+def quick_sum(writer: SqlWriter, start: int, terms: Sequence[tuple[int, Rule]]) -> str | None:
+    """Add up the points of the rules that hold, unless some column is too much for this way."""
+    columns = {name: writer.column(name) for _, rule in terms for name in rule.conditions}
+    if writer.dialect != "duckdb" or not all(map(_is_plain, columns.values())):
+        return None
+    products = []
+    for points, rule in terms:
+        tests = (t for name, each in rule.conditions.items() for t in _tests(columns[name], each))
+        products.append(" * ".join([f"{points}e0", *map("CAST({} AS DOUBLE)".format, tests)]))
+    usual = sql_joined(" + ", ["0e0", *map(_if_usual, columns.values())])
+    return sql_joined("\n  + ", [f"CASE WHEN isfinite({usual}) THEN {start} END", *products])
+
+
+def _is_plain(column: SqlColumn) -> bool:
+    return not column.meaning.binned and column.meaning.quantity in (None, "number")
+
+
+def _place(column: SqlColumn, values: Sequence[Any]) -> str:
+    """Find a cell among some values. DuckDB does that once for each word of a dictionary."""
+    if column.meaning.quantity:
+        items = ", ".join(sql_literal(float(each)) for each in values)
+        return f"list_position([{items}]::DOUBLE[], CAST({column.name} AS DOUBLE))"
+    texts = (str(each).lower() if isinstance(each, bool) else str(each) for each in values)
+    items = ", ".join(map(sql_literal, texts))
+    return f"list_position([{items}]::VARCHAR[], CAST({column.name} AS VARCHAR))"
+
+
+def _if_usual(column: SqlColumn) -> str:
+    """Return a number that is finite only for a known symbol or a plain number."""
+    if column.meaning.kind == "symbolic":
+        return _place(column, column.meaning.values)
+    number = column.name
+    for mark in numbers_among(column.meaning.notation.marks):
+        number = f"NULLIF({number}, {mark!r})"
+    return number
+
+
+def _tests(column: SqlColumn, condition: Any) -> list[str]:
+    """Return tests that a usual cell passes all of if it meets the condition."""
+    name = column.name
+    # A decimal is read in the column's own type, so that it is right for a float32 too.
+    match condition:
+        case None:
+            return ["FALSE"]
+        case Interval(low, high, without):
+            limits = [(">", low), ("<=", high), *(("<>", code) for code in without)]
+            return [f"{name} {sign} {_decimal(end)}" for sign, end in limits if end is not None]
+        case Bound(value, upward, ()):
+            return [f"{name} {'>=' if upward else '<='} {_decimal(value)}"]
+    members = condition.members if isinstance(condition, Bound) else condition
+    members = members if isinstance(members, frozenset | tuple) else [members]
+    if column.meaning.kind != "symbolic":
+        return [column.is_among(list(members))]
+    known = [each for each in column.meaning.values if each in members]
+    if len(known) == 1 and isinstance(known[0], str):
+        return [f"CAST({name} AS VARCHAR) = {sql_literal(known[0])}"]
+    return [f"{_place(column, known)} IS NOT NULL"]
+
+
+def _decimal(number: float) -> str:
+    """Spell a short number as a decimal. DuckDB would round a longer one wrongly."""
+    text = repr(number)
+    return (
+        text
+        if len(text.strip("-0.")) <= 8 and len(text) <= 12 and "n" not in text
+        else sql_literal(number)
+    )
