@@ -15,6 +15,7 @@ SUITES = (
     "binning",
     "rules",
     "concise",
+    "deciding",
     "promises",
     "models",
     "reading",

@@ -41,14 +41,19 @@ def auc(cuts, X, y, train, test):
     return roc_auc_score(y[test], model.decision_function(Z[test]))
 
 
-def beside_optbinning(title, named):
+def measured_folds(named):
+    """Return the measurements, classes and folds of the tables with two classes."""
     folds = []
     for features, y in named:
         contest = Contest(features, y)
         is_measured = (contest.features.nunique() > 12) & ~np.array(contest.is_text)
         if contest.y.max() == 1 and is_measured.sum() >= 3 and features.shape[1] < 200:
             folds += [(contest.numbers[:, is_measured], contest.y, *fold) for fold in contest.folds]
-    arrays = {}
+    return folds
+
+
+def beside_optbinning(title, named):
+    folds, arrays = measured_folds(named), {}
     for number, (X, y, train, _) in enumerate(folds):
         arrays |= {f"X{number}": X[train], f"y{number}": y[train]}
     results = {"optbinning": peer("optimal_binning", **arrays)}
@@ -95,7 +100,7 @@ def measured_tables():
 def noise_in_reducts(named):
     """Add columns of noise to each table, and count those that are cut, and kept by a reduct."""
     heading("method", "noise columns cut", "in a reduct", "of")
-    for method in "optimal", "mdlp", "auto":
+    for method in "joint", "optimal", "mdlp", "auto":
         rng = np.random.default_rng(0)
         n_cut = n_kept = 0
         for table in named.values():

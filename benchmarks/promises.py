@@ -32,8 +32,16 @@ def findings():
                 row(kind.__name__, names, *(f"{rate:.1%}" for rate in found.mean()))
 
 
+def regions():
+    heading("visits of a patient", "a class's certified regions fail", "rows settled")
+    for visits in 1, 5:
+        results = on_each(partial(simulated.regions_fail, visits=visits))
+        row(visits, *(f"{each:.1%}" for each in np.mean(results, axis=0)))
+
+
 def run():
     findings()
+    regions()
     heading("rows", "signal", "concise rules below their bound", "MODLEM's", "the interval covers")
     for kind in simulated.independent, simulated.copied:
         for signal in 0.2, 0.4, 1:

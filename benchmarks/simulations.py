@@ -125,3 +125,25 @@ def an_equal_is_called_worse(seed, n_rows=200):
     contenders = {"first": {"x0": cuts, "x1": []}, "second": {"x0": [], "x1": cuts}}
     result = rs.evaluate_discretizations(table, contenders)
     return bool(result.worse)
+
+
+def regions_fail(seed, visits=1):
+    """Certify rules on 400 patients. Return whether a class's promise fails, and the share settled.
+
+    A patient's visits share the class, and nearly share the measurements.
+    """
+    rng = np.random.default_rng(seed)
+
+    def patients(count, visits):
+        x = rng.normal(size=count).repeat(visits) + rng.normal(size=count * visits) / 100
+        ill = (3 * x[::visits] > rng.logistic(size=count)).repeat(visits)
+        bed = np.arange(count).repeat(visits) + rng.integers(10**9)
+        return rs.DecisionTable({"x": x, "bed": bed, "ill": ill}, groups="bed")
+
+    sure = rs.induce_rules(patients(1000, 1), "scorecard").certified(patients(400, visits))
+    new = patients(20_000, 1)
+    found, ill = sure.approximate(new, True), new.concept(True)
+    holds = len(found.lower & ill) >= 0.9 * len(found.lower) and len(
+        found.upper & ill
+    ) >= 0.9 * len(ill)
+    return not holds, np.mean(np.not_equal(sure.decide(new), None))

@@ -66,7 +66,7 @@ class SplitSearch(TermSearch[Split]):
         gaps = attributes.gaps[ordered]
         plain = np.minimum(self._codes[ordered], gaps[:, None].astype(self._codes.dtype))
         self._bins = bin_columns(plain.T, np.arange(plain.shape[1]), _N_BINS, gaps)
-        self._price = self.n_effects * max(self.least_price, 1)
+        self._price = self.n_effects * (1 + self.least_price)
         alone = self._screen(null.residuals) - self._price + 1
         bars = bar_for_best(np.arange(1, len(alone) + 1), len(alone))
         bar = bars[np.sort(alone)[::-1] > bars].min(initial=bars[0])
@@ -89,7 +89,9 @@ class SplitSearch(TermSearch[Split]):
         sums = self._bins.sums(np.arange(len(self._bins)), *residuals)
         with_gaps = np.stack([sums[:, :, :-1].sum(axis=2), sums[:, :, -1]], axis=2)
         both = self._gains(sums[:, :, :-1], self._all.directions[self._ordered, None])
-        gains[self._ordered] = np.maximum(both.max(axis=1), self._gains(with_gaps)[:, 0])
+        gains[self._ordered] = np.maximum(
+            both.max(axis=1, initial=0), self._gains(with_gaps).ravel()
+        )
         for attribute in np.flatnonzero(~self._all.is_ordered).tolist():
             gains[attribute] = self.best(attribute, residuals)[0]
         return gains

@@ -108,7 +108,7 @@ def _tail(n_rows: int, most_wrong: int, level: float) -> Array:
 
 
 def _lower_threshold(chances: Array, is_right: Array, level: float) -> float:
-    """Test ever larger regions until one fails [1]_, from each of a few starting sizes.
+    """Test ever larger regions until one fails [1]_, from each of two starting sizes.
 
     The starts share the risk, and a sequence that reaches the next start passes its part on [2]_.
 
@@ -120,10 +120,12 @@ def _lower_threshold(chances: Array, is_right: Array, level: float) -> float:
     sizes, n_wrong = (
         np.sort(-each).searchsorted(-_THRESHOLDS, "right") for each in (chances, chances[~is_right])
     )
-    # The first start can take a few wrong rows, and the last leaves room to go on.
-    wanted = [min(5 * fewest_rows(level) // 2, sizes[-1])]
-    while 6 * wanted[-1] <= sizes[-1]:
-        wanted.append(3 * wanted[-1])
+    # The rules' own probabilities say where a test has most power. In case they are too sure,
+    # there is an earlier start, which can still take a few wrong rows.
+    leads = (np.sort(chances)[::-1] - level).cumsum() / np.sqrt(np.arange(1, len(chances) + 1))
+    best = int(leads.argmax()) + 1 if len(chances) else 0
+    least = min(5 * fewest_rows(level) // 2, sizes[-1])
+    wanted = np.clip([best // 3, best], least, sizes[-1])
     starts = sizes.searchsorted(wanted).tolist()
     threshold, risk = NEVER, 0.0
     for place in np.flatnonzero(np.diff(sizes, prepend=0)).tolist():

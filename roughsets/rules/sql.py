@@ -45,7 +45,8 @@ class SqlPredictor:
 
     def _by_log_odds(self, policy: Regions | Costs, baseline: Baseline, classes: list[str]) -> str:
         """Decide between two classes by a threshold for each, which is shorter and quicker."""
-        (lead,), cases = self._writer.named(self._log_odds(baseline)), []
+        (lead,) = self._writer.named(self._log_odds(baseline))
+        cases: list[tuple[str, str]] = []
         for place in self._predictor.by_size.tolist():
             least = (
                 policy.thresholds[place] - TIE if isinstance(policy, Costs) else policy.lower[place]
