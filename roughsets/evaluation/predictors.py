@@ -15,7 +15,7 @@ from roughsets.evaluation.scoring import ACCURACY, LOG_LIKELIHOOD
 from roughsets.evaluation.validation import HeldOut, Lead, cross_validate, lead_over_guessing
 from roughsets.induction import induce_rules
 from roughsets.learning import one_of_each
-from roughsets.rules import Regions, RuleSet
+from roughsets.rules import Certificate, RuleSet
 from roughsets.selection import Selection, select_attributes
 from roughsets.tables import DecisionTable, Folds
 
@@ -53,14 +53,14 @@ class Predictors:
         """The share of right answers."""
         return float(self.held_out.is_right.mean())
 
-    def regions(self, level: float) -> Regions:
+    def regions(self, level: float) -> Certificate:
         """Return the regions that the held-out answers certify, with one row of each group."""
         held_out, answers = self.held_out, self.held_out.answers
         tested = np.concatenate([test for _, test in held_out.folds.splits[: len(answers)]])
         rows = one_of_each(held_out.folds.groups[tested])
         chances = np.concatenate([each.chances for each in answers])
         leaders = np.concatenate([each.predicted for each in answers])
-        return Regions.certified(chances[rows], leaders[rows], held_out.truth[rows], level)
+        return Certificate.certified(chances[rows], leaders[rows], held_out.truth[rows], level)
 
     @property
     def majority(self) -> float:

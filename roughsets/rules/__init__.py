@@ -11,7 +11,7 @@ from roughsets.rules.conditions import (
 from roughsets.rules.costs import cheapest
 from roughsets.rules.explanation import Explanation
 from roughsets.rules.new_rows import NewRows, new_rows_of, share_right
-from roughsets.rules.regions import DEFER, Regions
+from roughsets.rules.regions import DEFER, Certificate
 from roughsets.rules.rule import Rule, allowance_for, strongest
 from roughsets.rules.rule_set import PAGE, RuleSet, winners
 from roughsets.rules.scores import Baseline, OrderedBaseline
@@ -21,11 +21,11 @@ __all__ = [
     "PAGE",
     "Baseline",
     "Bound",
+    "Certificate",
     "Explanation",
     "Interval",
     "NewRows",
     "OrderedBaseline",
-    "Regions",
     "Rule",
     "RuleSet",
     "Scorecard",

@@ -16,7 +16,7 @@ from roughsets.rules.explanation import Explanation, Reason
 from roughsets.rules.predictor import Predictor
 from roughsets.rules.rule import Rule, failures
 from roughsets.rules.rule_set import RuleSet
-from roughsets.rules.scores import POINTS, Baseline, Scale, score_rows
+from roughsets.rules.scores import POINTS, Baseline, PointScale, score_rows
 from roughsets.rules.sql import SqlPredictor
 from roughsets.schema import SqlWriter, sql_case
 
@@ -48,8 +48,8 @@ class Scorecard(RuleSet):
         return self._baseline
 
     @property
-    def _scale(self) -> Scale:
-        return self._weighted.scale or Scale(good=int(self._predictor.by_size[0]))
+    def _scale(self) -> PointScale:
+        return self._weighted.scale or PointScale(good=int(self._predictor.by_size[0]))
 
     def scaled(
         self, points: float = 600, odds: float = 50, doubling: float = 20, *, good: Any = None
@@ -73,7 +73,7 @@ class Scorecard(RuleSet):
             )
         place = self._scale.good if good is None else self._place_of(good)
         card = self._with(self)
-        card._baseline = replace(self._weighted, scale=Scale(place, *map(float, given)))
+        card._baseline = replace(self._weighted, scale=PointScale(place, *map(float, given)))
         return card
 
     def _lines(self) -> dict[tuple[str, Any], list[Rule]]:

@@ -11,7 +11,7 @@ from roughsets.rules.costs import Costs
 from roughsets.rules.explanation import Explanation, explain_scores, explain_votes
 from roughsets.rules.new_rows import NewRows
 from roughsets.rules.probabilities import LazyCalibration, chances
-from roughsets.rules.regions import Regions
+from roughsets.rules.regions import Certificate
 from roughsets.rules.rule import Rule
 from roughsets.rules.scores import Baseline, score_rows
 from roughsets.rules.voting import count_votes
@@ -26,7 +26,7 @@ class Predictor(NamedTuple):
     baseline: Baseline | None
     calibration: LazyCalibration
     #: How a row is decided, if not by its leader.
-    policy: Regions | Costs | None = None
+    policy: Certificate | Costs | None = None
 
     @property
     def by_size(self) -> Array:
@@ -69,7 +69,7 @@ class Predictor(NamedTuple):
 
     def decisions(self, rows: NewRows) -> Array:
         """Return the place of each row's class, or `DEFER`."""
-        if isinstance(self.policy, Regions):
+        if isinstance(self.policy, Certificate):
             return self.policy.decisions(self.chances(rows), self.leaders(rows))
         if isinstance(self.policy, Costs):
             return self.policy.decisions(self.chances(rows), self.by_size)

@@ -18,7 +18,7 @@ LOWER_RISK, UPPER_RISK = 0.045, 0.005
 _THRESHOLDS = 1 / (1 + np.exp(-np.arange(12.005, -6, -0.02)))
 
 
-class Regions(NamedTuple):
+class Certificate(NamedTuple):
     """By class, the probabilities from which a row is in its lower and its upper approximation.
 
     A row can only be in the lower approximation of the class that is predicted for it.

@@ -23,7 +23,7 @@ from roughsets.rules.held_out import independent_rows, labelled_table
 from roughsets.rules.new_rows import NewRows, new_rows_of, places_among
 from roughsets.rules.predictor import Predictor
 from roughsets.rules.probabilities import LazyCalibration
-from roughsets.rules.regions import Regions
+from roughsets.rules.regions import Certificate
 from roughsets.rules.reversed_rules import reversals_of
 from roughsets.rules.rule import (
     Rule,
@@ -85,7 +85,7 @@ class RuleSet(Rows[Rule]):
         self.table = table
         self._baseline = baseline
         self._calibration = LazyCalibration(table, induce_again)
-        self._policy: Regions | Costs | None = None
+        self._policy: Certificate | Costs | None = None
         #: For concise rules that still have their rows: finds the best few, and fits them again.
         self._refit: Callable[[int], RuleSet] | None = None
 
@@ -326,7 +326,7 @@ class RuleSet(Rows[Rule]):
         truth = places_among(table.decision_column, self.schema, self.decision)[chosen]
         leaders = predictor.leaders(rows)[chosen]
         sure = self._with(self)
-        sure._policy = Regions.certified(
+        sure._policy = Certificate.certified(
             predictor.chances(rows)[chosen], leaders, truth, float(level)
         )
         earlier = (each for each in self.notes if not each.startswith("The lower approximation"))
@@ -337,7 +337,7 @@ class RuleSet(Rows[Rule]):
 
     def approximate(self, data: Any, decision: Any) -> Approximation:
         """Return the rows that are surely in a class, and those that may be. See `certified`."""
-        if not isinstance(self._policy, Regions):
+        if not isinstance(self._policy, Certificate):
             raise RoughSetsError(
                 "Only certified rules approximate. Call rules.certified(held_out)."
             )

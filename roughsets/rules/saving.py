@@ -10,9 +10,9 @@ from roughsets.errors import RoughSetsError
 from roughsets.rules.conditions import Bound, Interval, in_order
 from roughsets.rules.costs import Costs, checked_cost
 from roughsets.rules.probabilities import Calibration
-from roughsets.rules.regions import NEVER, Regions
+from roughsets.rules.regions import NEVER, Certificate
 from roughsets.rules.rule import Rule, allowance_for
-from roughsets.rules.scores import Baseline, OrderedBaseline, Scale
+from roughsets.rules.scores import Baseline, OrderedBaseline, PointScale
 from roughsets.schema import (
     Meaning,
     Notation,
@@ -124,11 +124,11 @@ def baseline_from_json(saved: dict[str, Any]) -> Baseline | None:
     if "scale" in written:
         good, points, *positive = expected(written["scale"], list)
         figures = _number(points, -1e6, 1e6), *numbers_for(positive, 2, 1e-300, 1e6)
-        scale = Scale(int(_number(good, 0, n_classes - 1)), *figures)
+        scale = PointScale(int(_number(good, 0, n_classes - 1)), *figures)
     return Baseline(numbers_for(written["scores"], n_classes), *others, scale)
 
 
-def policy_from_json(saved: dict[str, Any]) -> Regions | Costs | None:
+def policy_from_json(saved: dict[str, Any]) -> Certificate | Costs | None:
     """Return the certified regions or the costs, if there are any."""
     n_classes = len(saved["classes"])
     if written := expected(saved.get("costs", {}), dict):
@@ -142,7 +142,7 @@ def policy_from_json(saved: dict[str, Any]) -> Regions | Costs | None:
             tuple(map(int, numbers_for(written[name], n_classes, 0, _MOST_OBJECTS)))
             for name in ("n_lower", "n_upper")
         )
-        return Regions(
+        return Certificate(
             _number(written["level"], 0, 1),
             lower,
             upper,

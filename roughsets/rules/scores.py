@@ -25,7 +25,7 @@ NUDGE = 1e-6
 _SCORES_AT_A_TIME = 2**20
 
 
-class Scale(NamedTuple):
+class PointScale(NamedTuple):
     """A scorecard gives `points` where its `good` class, by place, has these `odds`."""
 
     good: int
@@ -55,7 +55,7 @@ class Baseline:
     known_gaps: tuple[str, ...] = ()
     #: Where unknown cells give the rules the variance v, the scores shrink by √(1 + doubt · v).
     doubt: float = 0
-    scale: Scale | None = None
+    scale: PointScale | None = None
 
     @property
     def points(self) -> Array:

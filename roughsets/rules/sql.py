@@ -10,7 +10,7 @@ from roughsets.rules.costs import TIE, Costs
 from roughsets.rules.predictor import Predictor
 from roughsets.rules.probabilities import log_shares
 from roughsets.rules.quick_sql import quick_sum
-from roughsets.rules.regions import NEVER, Regions
+from roughsets.rules.regions import NEVER, Certificate
 from roughsets.rules.rule import Rule
 from roughsets.rules.scores import NUDGE, POINTS, Baseline, OrderedBaseline, points_of
 from roughsets.rules.voting import PARTIAL, Ballot, ballots
@@ -43,7 +43,9 @@ class SqlPredictor:
         ]
         return sql_case(cases or [("1 = 0", classes[0])], "NULL")  # which keeps the type
 
-    def _by_log_odds(self, policy: Regions | Costs, baseline: Baseline, classes: list[str]) -> str:
+    def _by_log_odds(
+        self, policy: Certificate | Costs, baseline: Baseline, classes: list[str]
+    ) -> str:
         """Decide between two classes by a threshold for each, which is shorter and quicker."""
         (lead,) = self._writer.named(self._log_odds(baseline))
         cases: list[tuple[str, str]] = []
@@ -55,7 +57,7 @@ class SqlPredictor:
             odds = (
                 math.log(share / (1 - share)) if 0 < share < 1 else math.copysign(1e9, share - 0.5)
             )
-            if isinstance(policy, Regions):  # only the leader can be sure
+            if isinstance(policy, Certificate):  # only the leader can be sure
                 odds = max(odds, TIE * len(cases))
             cases.append((f"{2 * place - 1} * {lead} >= {sql_literal(odds)}", classes[place]))
         return sql_case(cases, "NULL")

@@ -19,7 +19,7 @@ def test_version_1_opens_whole(file):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (VERSION_1.replace('"version": 1', '"version": 3'), "later version"),
+        (VERSION_1.replace('"version": 1', '"version": 4'), "later version"),
         (VERSION_1[:50], "no file of cuts"),
         ('{"x": ["low"]}', "finite number"),
         ('{"x": [NaN]}', "finite number"),

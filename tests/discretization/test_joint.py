@@ -21,7 +21,7 @@ def loans(seed=0, count=3000):
     debt = np.where(is_gap, np.nan, debt)
     columns = {"age": np.where(is_code, -9, age), "debt": debt, "job": job}
     others = {
-        "cents": (100 * debt + rng.normal(size=count)).round(),
+        "cents": (100 * debt + rng.normal(0, 5, count)).round(),
         "noise": rng.normal(size=count),
     }
     return pd.DataFrame(columns | others | {"risk": np.where(is_bad, "bad", "good")})

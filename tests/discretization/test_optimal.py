@@ -125,13 +125,14 @@ def test_groups_beat_all_others_or_with_more_classes_those_of_merging(seed, n_cl
     assert twin.evidence_of_groups(x, y, groups) >= best - 1e-9
 
 
-def test_rare_and_unseen_values_share_a_group():
+def test_rare_values_share_a_group_and_an_unseen_one_has_none():
     towns = ["a"] * 600 + ["b"] * 300 + ["c"] * 200 + [f"hamlet {n}" for n in range(60)] + [None]
     table = rs.DecisionTable({"town": towns, "y": [town not in ("a", "b") for town in towns]})
     cuts = rs.find_cuts(table, "optimal", group=True)
     assert (cuts["town"][0], cuts.total) == (("a", "b"), 1)
-    numbers = cuts.intervals("town", [" b", "c", "hamlet 3", "new", None])
-    assert np.array_equal(numbers, [0, 1, 1, 1, np.nan], equal_nan=True)
+    with pytest.warns(UserWarning, match="lists 'new'"):
+        numbers = cuts.intervals("town", [" b", "c", "hamlet 3", "new", None])
+    assert np.array_equal(numbers, [0, 1, 1, np.nan, np.nan], equal_nan=True)
     assert rs.find_cuts(table, "optimal", group=True, min_size=0.3)["town"][0] == ("a",)
 
 

@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 import roughsets as rs
 from benchmarks import simulations
-from roughsets.rules import Regions
+from roughsets.rules import Certificate
 from tests.discretization.test_joint import loans
 
 
@@ -23,8 +23,10 @@ def rules():
 def plain_lower(chances, is_right, level):
     """Go down the thresholds. Each start adds its part of the risk, and a failure loses it all."""
     thresholds = 1 / (1 + np.exp(-np.arange(12.005, -6, -0.02)))
-    first = min(5 * next(n for n in range(999) if level**n <= 0.045) // 2, len(chances))
-    starts = [first] + [first * 3**k for k in range(1, 9) if 2 * first * 3**k <= len(chances)]
+    least = min(5 * next(n for n in range(999) if level**n <= 0.045) // 2, len(chances))
+    surest = sorted(chances, reverse=True)
+    best = max(range(1, len(surest) + 1), key=lambda n: (np.mean(surest[:n]) - level) * n**0.5)
+    starts = max(best // 3, least), max(best, least)
     part, risk, found, before = 0.045 / len(starts), 0, 2, 0
     for threshold in thresholds:
         inside = is_right[chances >= threshold]
@@ -41,7 +43,7 @@ def test_thresholds_are_those_of_the_plain_tests(seed):
     count, level = rng.choice([60, 400, 3000]), rng.choice([0.7, 0.9])
     ones = rng.beta(0.5, 0.5, count).clip(0.01, 0.99)
     truth = (rng.random(count) < ones) ^ ((ones > 0.98) & (rng.random(count) < 0.2))
-    regions = Regions.certified(
+    regions = Certificate.certified(
         np.column_stack([1 - ones, ones]), 1 * (ones > 0.5), 1 * truth, level
     )
     assert regions.lower[1] == plain_lower(ones[ones > 0.5], truth[ones > 0.5], level)

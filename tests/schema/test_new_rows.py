@@ -58,7 +58,8 @@ THOUSANDS = "t;d\n500;lo\n950,5;lo\n2.500;hi\n3.000;hi\n"
         (COMMAS, "id,t\na,1.5\nb,9.250\n", "lo hi"),
         (POINTS, "id;t\na;1,125\nb;9,25\n", "lo hi"),
         (POINTS, "id;t;u\na;1,125;0,5\nb;9,250;2,5\n", "lo hi"),
-        (THOUSANDS, "u,t\n2.5,50.125\n", "lo"),
+        (THOUSANDS, "u,t\n2.5,150.125\n", "lo"),
+        (POINTS, "id;t\na;1,125\n", "lo"),
         ("u;" + THOUSANDS.replace("\n", "\n0.5;")[:-4], "u;t\n0.5;2.800\n", "hi"),
         (THOUSANDS, "id,t\na,2.800\nb,600\n", "hi lo"),
         (THOUSANDS, 'id,t\na,"2,800.50"\nb,600\n', "hi lo"),
@@ -74,9 +75,19 @@ def test_a_stated_decimal_mark_holds_for_frames_too(file):
 
 
 def test_a_number_that_nothing_settles_is_refused(file):
-    rules = rs.induce_rules(rs.read_table(file(POINTS)), "modlem")
+    rules = rs.induce_rules(
+        rs.DecisionTable({"t": [0.5, 2, 900, 2000], "d": list("aabb")}), "modlem"
+    )
     with pytest.raises(rs.RoughSetsError, match=r"'1,125' on line 2 could have a decimal mark"):
         rules.predict(file("id;t\na;1,125\n"))
+
+
+@pytest.mark.parametrize("amounts", [[0.5, 2, 900, 2000], ["0.5", "2", "900", "2,000"]])
+def test_a_stray_decimal_mark_does_not_change_the_other_numbers(amounts):
+    rules = rs.induce_rules(rs.DecisionTable({"t": amounts, "d": list("aabb")}), "modlem")
+    assert rules.predict({"t": ["1,500"]}).tolist() == ["b"]
+    with pytest.warns(UserWarning, match="'2,5' on row 2 has the other"):
+        assert rules.predict({"t": ["1,500", "2,5"]}).tolist() == ["b", "a"]
 
 
 PERCENT = "rate,d\n5%,lo\n20%,lo\n35.5%,lo\n80%,hi\n95%,hi\n"
@@ -306,13 +317,14 @@ def test_the_fitted_order_of_day_and_month_holds(predicted, form):
     )
 
 
-def test_one_stray_date_does_not_swap_the_others():
+def test_stray_dates_do_not_swap_the_others():
     rules = rs.induce_rules(rs.DecisionTable({"on": ["13/01/2024", "20/07/2024"], "d": list("ab")}))
     new = ["01/06/2024", "02/07/2024"]
     assert rules.predict({"on": new}).tolist() == ["b", "b"]
-    assert rules.predict({"on": [*new, "01/13/2024", "07/30/2024"]}).tolist() == list("aaab")
-    with pytest.raises(rs.RoughSetsError, match="only '01/13/2024' on row 3 does not fit"):
-        rules.predict({"on": [*new, "01/13/2024"]})
+    for strays, classes in (["01/13/2024"], "a"), (["01/13/2024", "07/30/2024"], "ab"):
+        assert rules.predict({"on": strays}).tolist() == list(classes)
+        with pytest.warns(UserWarning, match="It is read as before"):
+            assert rules.predict({"on": new + strays}).tolist() == ["b", "b", *classes]
 
 
 def test_dates_that_read_both_ways_are_not_guessed():
