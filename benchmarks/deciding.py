@@ -130,13 +130,13 @@ def on_duckdb(folder):
     table = rs.DecisionTable(rows.limit(50_000).df())
     concise = rs.induce_rules(table, "concise")
     sums = "sum(a), sum(b), sum(c), sum(d), sum(e), sum(strlen(w))"
-    reading = best(rows.aggregate(sums).fetchall)[0]
     heading("50,000,000 rows on DuckDB", "conditions", "time", "times the reading")
     for name, rules in (
         ("concise rules", concise),
         ("a scorecard", rs.induce_rules(table, "scorecard")),
         ("concise rules with costs", concise.with_costs({True: 3, False: 1}, defer=0.5)),
     ):
+        reading = best(rows.aggregate(sums).fetchall)[0]
         elapsed = best(rules.apply(rows).aggregate("count(predicted), max(predicted)").fetchall)[0]
         row(name, rules.size, seconds(elapsed), f"{elapsed / reading:.1f}")
 

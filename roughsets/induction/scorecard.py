@@ -12,7 +12,6 @@ from roughsets.induction.collecting import rule_set_of
 from roughsets.induction.task import Task, least_noise
 from roughsets.rules import Baseline, Interval, Rule, RuleSet, condition_on
 from roughsets.schema import Column
-from roughsets.tables import DecisionTable
 
 
 def scorecard(task: Task, options: JointOptions) -> RuleSet:
@@ -25,7 +24,7 @@ def _fitted(task: Task, options: JointOptions) -> tuple[list[Rule], list[str], B
     table, rules, known_gaps = task.table, [], []
     with task.running() as tick:
         model = joint_model(table, task.positions, task.weights, options, tick)
-    sample = model.sample
+    sample, classes = model.sample, list(table.classes)
     for name, binning in model.binnings.items():
         column = table.column(name)
         conditions = list(_conditions(column, binning, options.special.get(name, ())))
@@ -38,7 +37,8 @@ def _fitted(task: Task, options: JointOptions) -> tuple[list[Rule], list[str], B
             for label in sorted(others):
                 counts = task.counts(bins == place, table.class_blocks.keys == label)
                 weight = round(float(scores[label] - scores[least]), 2)
-                rules.append(_rule(table, {name: condition}, label, weight, counts))
+                words = {"conditions": {name: condition}, "decision": classes[label]}
+                rules.append(Rule(**counts, **words, outcome=table.decision, weight=weight))
     shares = task.class_shares(sample)
     # What a class weighs as a whole changes only the intercept.
     bases = model.intercepts[sample.labels] + np.log(
@@ -52,15 +52,6 @@ def _fitted(task: Task, options: JointOptions) -> tuple[list[Rule], list[str], B
         needless = [name for name, other in model.stand_ins.items() if other == stand_in]
         notes.append(f"{stand_in!r} makes {listed(needless)} needless.")
     return rules, notes, baseline
-
-
-def _rule(
-    table: DecisionTable, conditions: dict[str, Any], label: int, weight: float, counts: Any
-) -> Rule:
-    decision = list(table.classes)[label]
-    return Rule(
-        **counts, conditions=conditions, decision=decision, outcome=table.decision, weight=weight
-    )
 
 
 def _conditions(column: Column, binning: Binning, special: Sequence[float]) -> Iterator[Any]:

@@ -8,6 +8,8 @@ from roughsets._random import random_stream
 
 def numbered(groups: Array) -> Array | None:
     """Number the groups from 0 as they first occur. Return None if each row is one by itself."""
+    if np.all(groups[1:] > groups[:-1]):  # the usual case, in one pass
+        return None
     _, firsts, numbers = np.unique(groups, return_index=True, return_inverse=True)
     return None if len(firsts) == len(groups) else np.argsort(np.argsort(firsts))[numbers]
 

@@ -18,8 +18,8 @@ def quick_sum(writer: SqlWriter, start: int, terms: Sequence[tuple[int, Rule]]) 
         return None
     products = []
     for points, rule in terms:
-        tests = (t for name, each in rule.conditions.items() for t in _tests(columns[name], each))
-        products.append(" * ".join([f"{points}e0", *map("CAST({} AS DOUBLE)".format, tests)]))
+        tests = [t for name, each in rule.conditions.items() for t in _tests(columns[name], each)]
+        products.append(f"{points}e0 * CAST({' AND '.join(tests) or 'TRUE'} AS DOUBLE)")
     usual = sql_joined(" + ", ["0e0", *map(_if_usual, columns.values())])
     return sql_joined("\n  + ", [f"CASE WHEN isfinite({usual}) THEN {start} END", *products])
 
