@@ -11,7 +11,7 @@ import roughsets as rs
 
 PAGE = Path(__file__).with_name("api.md")
 #: Members that serve the package's own layers.
-_INTERNAL = """class_tally column_tallies unsettled_rows
+_INTERNAL = """class_tally column_tallies count_meeting labelled_sample unsettled_rows
 arities at blocks breaking_rows cells_of class_blocks codes columns completed
 contingency count_positive criterion cut cut_by decision_column declared
 from_parts grid names of position positions read recipe recoded record

@@ -26,6 +26,7 @@ from roughsets.learning import (
 from roughsets.schema import Column, Domain, as_list
 from roughsets.tables import DecisionTable, EngineTable, Table, sample_of, unlearned
 
+_NO_VALUE = 2**31 - 1  # as a code, it scores as its attribute does on average
 _DIRECTIONS: dict[Any, int] = {"increasing": 1, "decreasing": -1, 1: 1, -1: -1}
 
 
@@ -134,12 +135,11 @@ def joint_model(
     for j in sorted({split.attribute for split in kept} | given.keys()):
         own = [split for split in kept if split.attribute == j]
         parts, bins = given.get(j) or _found_bins(columns[j], own, options)
-        present, firsts = np.unique(bins, return_index=True)
-        codes = _with_special(columns[j], firsts, options)
-        scores = np.zeros((bins[-1] + 1, len(intercepts)))
+        codes = _code_for_each_bin(columns[j], bins, options)
+        scores = np.zeros((len(codes), len(intercepts)))
         for split in own:
-            *values, mean = splits.values_at(split, np.append(codes, np.iinfo(np.int32).max))
-            scores[np.ix_(present, outputs)] += np.outer(values - mean, kept[split])
+            *values, mean = splits.values_at(split, np.append(codes, _NO_VALUE))
+            scores[:, outputs] += np.outer(values - mean, kept[split])
             intercepts[outputs] += mean * kept[split]
         binnings[names[j]] = Binning(parts, bins, scores)
     intercepts[outputs] += model.effects[INTERCEPT].ravel()
@@ -168,6 +168,19 @@ def _with_special(column: Column, codes: Array, options: JointOptions) -> Array:
     for place, code in _special_codes(column, options):
         moved[codes == code] = len(column.domain.values) + 1 + place
     return moved
+
+
+def _code_for_each_bin(column: Column, bins: Array, options: JointOptions) -> Array:
+    """Return a code that scores as each bin does. An empty interval goes with its neighbour."""
+    present, firsts = np.unique(bins, return_index=True)
+    codes = np.full(int(bins[-1]) + 1, _NO_VALUE)
+    codes[present] = _with_special(column, firsts, options)
+    if column.name not in options.fixed.grouped:
+        n_intervals = len(codes) - 1 - len(options.special.get(column.name, ()))
+        if len(filled := present[present < n_intervals]):
+            nearest = filled.searchsorted(np.arange(n_intervals)).clip(max=len(filled) - 1)
+            codes[:n_intervals] = codes[filled[nearest]]
+    return codes
 
 
 def _attributes(
@@ -255,6 +268,7 @@ def _found_bins(
     domain = column.domain
     if not has_thresholds(domain):
         bins = groups_of(splits, np.arange(len(domain.values)))
+        bins = bins.max() - bins if _is_ordered(domain) else bins  # from the lowest values up
         parts = Groups.found(domain.values[bins == n].tolist() for n in range(bins.max() + 1))
         return parts, np.append(bins, len(parts))
     starts = sorted(split.codes.start for split in splits if isinstance(split.codes, range))

@@ -1,22 +1,19 @@
 """Finding cuts by a method's name."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from inspect import signature
 from itertools import compress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 import numpy as np
 
-from roughsets._compiled import Array, map_in_parallel
-from roughsets.discretization import caim, chimerge, discernibility, frequency, mdlp, one_r, width
+from roughsets._compiled import Array
+from roughsets.discretization import discernibility
 from roughsets.discretization.cuts import Cuts, Cuttable
-from roughsets.discretization.evidence import least_evidence
 from roughsets.discretization.fixed import fixed_cuts
-from roughsets.discretization.grouping import best_groups
 from roughsets.discretization.groups import Groups
 from roughsets.discretization.joint import JointOptions, joint_cuts
-from roughsets.discretization.optimal import NO_PROPOSAL, Proposal, best_cuts
+from roughsets.discretization.one_by_one import ONE_BY_ONE, classical_cuts, optimal_cuts
 from roughsets.discretization.special import without_codes
 from roughsets.errors import (
     RoughSetsError,
@@ -26,49 +23,25 @@ from roughsets.errors import (
     check_share,
     counted,
     listed,
-    rows_in,
 )
-from roughsets.learning import weights_of_all
-from roughsets.partitions import SortedCounts
 from roughsets.schema import Names, as_list
 from roughsets.tables import (
-    DecisionTable,
     InformationSystem,
     RowWeights,
     Step,
     Table,
     any_table,
-    observations_to_learn_from,
     unlearned,
     with_copies,
     with_weights,
 )
 
-T = TypeVar("T")
-
-
-class _Method(NamedTuple):
-    cuts: Callable[..., list[float]]
-    supervised: bool
-    why_no_cut: str
-
-
-_ONE_BY_ONE = {
-    "width": _Method(width.cuts, False, "there is only one value"),
-    "frequency": _Method(frequency.equal_frequency_cuts, False, "there is only one value"),
-    "mdlp": _Method(mdlp.cuts, True, "no cut saves as many bits as it takes to describe"),
-    "chimerge": _Method(chimerge.cuts, True, "no two neighbouring intervals differ enough in χ²"),
-    "caim": _Method(caim.cuts, True, "there is only one value or class"),
-    "1r": _Method(one_r.cuts, True, "the same class leads in every bucket"),
-}
-METHODS = (*_ONE_BY_ONE, "discernibility", "optimal", "joint")
+METHODS = (*ONE_BY_ONE, "discernibility", "optimal", "joint")
 #: The methods that learn from independent observations, with their options.
 LEARNED = {
     "optimal": ("bins", "min_size", "monotone", "group"),
     "joint": ("min_size", "monotone", "group", "penalty"),
 }
-_WIDE = 2000  # attributes
-_STEPS_A_ROW = 20  # what sorting costs, for sharing the work among threads
 
 
 def find_cuts(
@@ -177,7 +150,7 @@ def _found(
 ) -> tuple[dict[str, Any], list[str]]:
     """Return each attribute's cuts or groups in its own values, and notes."""
     if method == "optimal":
-        found, notes = _optimal(
+        found, notes = optimal_cuts(
             any_table(table, "This method"), numeric, symbolic, weights, skipped, options
         )
         why_no_cut = "no cut tells the classes apart better than chance would"
@@ -188,8 +161,8 @@ def _found(
         if len(sample) < len(table):
             notes.append(f"The cuts keep the positive region of a sample of {len(sample):,} rows.")
     else:
-        found, notes = _one_by_one(table, method, numeric, options)
-        why_no_cut = _ONE_BY_ONE[method].why_no_cut
+        found, notes = classical_cuts(table, method, numeric, options)
+        why_no_cut = ONE_BY_ONE[method].why_no_cut
     parts: dict[str, Any] = dict(zip(table.names(numeric + symbolic), found, strict=True))
     names = table.names(sorted(numeric + symbolic))
     if identifiers := [name for name in names if name in skipped]:
@@ -206,22 +179,6 @@ def _found(
         groups = parts[name] or [np.arange(len(values))]
         parts[name] = Groups.found(values[members].tolist() for members in groups)
     return parts, notes
-
-
-def _one_by_one(
-    table: InformationSystem | Table, method: str, numeric: list[int], options: dict[str, Any]
-) -> tuple[list[list[Any]], list[str]]:
-    cuts_of, supervised, _ = _ONE_BY_ONE[method]
-
-    def one(counts: SortedCounts) -> list[float]:
-        return cuts_of(counts, **options) if len(counts.values) > 1 else []
-
-    tried, is_wide = numeric, len(numeric) > max(len(table), _WIDE)
-    if method == "mdlp" and is_wide and isinstance(table, DecisionTable):
-        tried = list(compress(numeric, mdlp.get_a_cut(table, numeric).tolist()))
-    of_tried, notes = _each(table, tried, supervised, one)
-    by_position = dict(zip(tried, of_tried, strict=True))
-    return [by_position.get(position, []) for position in numeric], notes
 
 
 def _find_again(table: InformationSystem, attributes: Sequence[str] | None, **options: Any) -> Cuts:
@@ -253,14 +210,14 @@ def discretize(
 
 def is_supervised(method: str) -> bool:
     """Say whether a method looks at the decision."""
-    return method not in _ONE_BY_ONE or _ONE_BY_ONE[method].supervised
+    return method not in ONE_BY_ONE or ONE_BY_ONE[method].supervised
 
 
 def _check_options(method: str, options: dict[str, Any]) -> None:
     check_choice("method", method, [*METHODS, "auto"])
     known = list(LEARNED.get(method, ()))
-    if method in _ONE_BY_ONE:
-        _, *known = signature(_ONE_BY_ONE[method].cuts).parameters
+    if method in ONE_BY_ONE:
+        _, *known = signature(ONE_BY_ONE[method].cuts).parameters
     for name, value in options.items():
         if name not in known:
             raise RoughSetsError(
@@ -301,86 +258,6 @@ def _positions(
     if (symbolic or group) and not isinstance(table, InformationSystem):
         raise RoughSetsError("Values are grouped in memory only, and this table is on an engine.")
     return numeric, symbolic
-
-
-def _each(
-    table: InformationSystem | Table,
-    positions: Sequence[int],
-    by_class: bool,
-    cuts_of: Callable[[SortedCounts], T],
-    weights: Array | None = None,
-) -> tuple[list[T], list[str]]:
-    """Return each attribute's cuts, and a note on those that were counted on a grid."""
-
-    def one(position: int) -> tuple[T, bool]:
-        if weights is None:
-            counts = table.sorted_counts(position, by_class=by_class)
-        else:
-            _, codes, domain, _ = table.sample().parts.conditions.column(position)
-            counts = SortedCounts.weighing(
-                codes, domain.numbers, table.sample().class_blocks, weights
-            )
-        return cuts_of(counts), counts.tops is not None
-
-    is_in_memory = isinstance(table, InformationSystem)
-    cost = _STEPS_A_ROW * len(table) if is_in_memory else 0  # an engine has threads of its own
-    found = map_in_parallel(one, positions, cost)
-    gridded = (position for position, (_, on_grid) in zip(positions, found, strict=True) if on_grid)
-    notes = []
-    if names := table.names(gridded):
-        notes.append(
-            f"{listed(names)} had too many values to count, so the cuts lie between the cells of a"
-            " quantile grid of about 4,000."
-        )
-    return [cuts for cuts, _ in found], notes
-
-
-def _optimal(
-    table: Table,
-    numeric: Sequence[int],
-    symbolic: Sequence[int],
-    given: Array | None,
-    skipped: Sequence[str],
-    options: dict[str, Any],
-) -> tuple[list[list[Any]], list[str]]:
-    """Return the cuts and then the groups of codes, where the evidence is enough; and notes."""
-    bins, monotone = options.get("bins"), options.get("monotone", False)
-    if monotone and (n_classes := sum(map(bool, table.classes.values()))) > 2:
-        raise RoughSetsError(f"monotone=True takes two classes, and the table has {n_classes:,}.")
-    weights, rows_a_count, on_groups = _as_evidence(table, given)
-    # A hair more, so that rounding cannot leave an interval of just the least size too small.
-    worths = (1 + 1e-9) * rows_a_count / max(rows_in(options.get("min_size", 0), len(table)), 1)
-    cuts_of = partial(best_cuts, bins=bins, worths=worths, monotone=monotone)
-    proposals, notes = _each(
-        table, numeric, True, cuts_of, None if np.all(weights == 1) else weights
-    )
-    for position in symbolic:
-        _, codes, domain, _ = table.sample().parts.conditions.column(position)
-        numbers, classes = np.arange(len(domain.values)), table.sample().class_blocks
-        counts = SortedCounts.weighing(codes, numbers, classes, weights)
-        if domain.ordered:  # its groups are intervals of its codes
-            evidence, cuts = cuts_of(counts)
-            groups = np.split(numbers, numbers.searchsorted(cuts, "right")) if cuts else []
-            proposals.append(Proposal(evidence, groups))
-        else:
-            proposals.append(best_groups(counts, bins, worths))
-    named = zip(table.names([*numeric, *symbolic]), proposals, strict=True)
-    proposals = [NO_PROPOSAL if name in skipped else each for name, each in named]
-    least = least_evidence([each.evidence for each in proposals])
-    found = [each.parts if each.evidence >= least else [] for each in proposals]
-    return found, [*on_groups, *notes]
-
-
-def _as_evidence(table: Table, given: Array | None) -> tuple[Array, Array, Sequence[str]]:
-    """Return each row's worth as evidence, by class how many rows a unit is, and a note."""
-    if given is None:  # on an engine, every row counts once
-        return np.ones(0), np.ones(len(table.classes)), ()
-    classes = table.sample().class_blocks
-    groups, notes = observations_to_learn_from(table.sample(), classes.keys)
-    weights = weights_of_all(table.sample().codes.T, classes.keys, given, groups)
-    totals = np.bincount(classes.keys, given / given.max(), classes.bound)
-    units = np.bincount(classes.keys, weights, classes.bound).clip(min=1)
-    return weights, len(table) * totals / totals.sum() / units, notes
 
 
 def _automatic(table: Table, names: Sequence[str]) -> tuple[str, dict[str, Any], list[str]]:

@@ -60,7 +60,7 @@ class Predictors:
         rows = one_of_each(held_out.folds.groups[tested])
         chances = np.concatenate([each.chances for each in answers])
         leaders = np.concatenate([each.predicted for each in answers])
-        return Certificate.certified(chances[rows], leaders[rows], held_out.truth[rows], level)
+        return Certificate.of(chances[rows], leaders[rows], held_out.truth[rows], level)
 
     @property
     def majority(self) -> float:

@@ -1,22 +1,16 @@
 """Inducing rules by a method's name."""
 
-import math
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol, runtime_checkable
 
-import numpy as np
-
 from roughsets._clock import deadline_after
-from roughsets.discretization import JointOptions, fixed_cuts, has_thresholds
-from roughsets.errors import RoughSetsError, check_choice, check_penalty, check_share, counted
-from roughsets.induction import blocks, lem2, modlem
-from roughsets.induction.collecting import Covering, checked_limits, collect
+from roughsets.errors import RoughSetsError, check_choice, check_penalty
+from roughsets.induction.collecting import checked_limits
 from roughsets.induction.concise import concise_rules
-from roughsets.induction.covering import CoveringTarget, Found, Grower, Limits, cover
+from roughsets.induction.covering import Grower
+from roughsets.induction.exact import GROWERS, exact_rules
 from roughsets.induction.index import Index
 from roughsets.induction.lazy import lazy_rules
-from roughsets.induction.minimal import minimal_rules
 from roughsets.induction.monotone import monotone_rules
 from roughsets.induction.scorecard import scorecard
 from roughsets.induction.task import Task
@@ -31,10 +25,9 @@ from roughsets.tables import (
     without_unused_values,
 )
 
-_GROWERS: dict[str, Any] = {"blocks": blocks.grower, "lem2": lem2.grower, "modlem": modlem.grower}
 #: The methods that give weighted rules, to predict with.
 LEARNED = "concise", "scorecard"
-METHODS = (*_GROWERS, "all", *LEARNED, "domlem")
+METHODS = (*GROWERS, "all", *LEARNED, "domlem")
 
 
 @runtime_checkable
@@ -121,62 +114,54 @@ def induce_rules(
     [if fever = none then flu = no, if cough = no then flu = no,
      if fever = high and cough = yes then flu = yes]
     """
+    if not callable(method):
+        check_choice("method", method, METHODS)
+    _check_model(model, method)
     card = {"cuts": cuts, "special": special, "monotone": monotone or None, "min_size": min_size}
+    if method != "scorecard" and (given := [name for name in card if card[name] is not None]):
+        raise RoughSetsError(f"Only the method 'scorecard' takes {given[0]}=, not {method!r}.")
+    deadline = deadline_after(60 if method == "all" and time_limit is None else time_limit)
+
+    def learn(table: DecisionTable, sample_weight: Any) -> RuleSet:
+        if kind is not None:
+            raise RoughSetsError(f"Concise rules have no kind. For {kind!r} ones, use 'modlem'.")
+        check_penalty(penalty)
+        limits = checked_limits(max_length, min_support, len(table), max_rules)
+        skipped = map(table.position, unlearned(table) if attributes is None else ())
+        positions = sorted(set(table.positions(attributes, any_type=True)) - set(skipped))
+        table, weights = with_weights(without_unused_values(table), sample_weight)
+        task = Task(table, positions, limits, deadline, penalty, weights, class_weight)
+        if method == "scorecard":
+            return scorecard(task, model, **card)
+        if model is not None:
+            return monotone_rules(task, model.directions(table, table.names(positions)))
+        return concise_rules(task)
+
     if isinstance(table, EngineTable):
         if method not in LEARNED or sample_weight is not None:
             raise RoughSetsError(
                 "On an engine the methods are 'concise' and 'scorecard', with no sample_weight."
             )
-        options: dict[str, Any] = card | {
-            "kind": kind,
-            "attributes": attributes,
-            "model": model,
-            "max_rules": max_rules,
-            "max_length": max_length,
-            "min_support": min_support,
-            "time_limit": time_limit,
-            "penalty": penalty,
-            "class_weight": class_weight,
-        }
-        return lazy_rules(
-            table, lambda rows, w: induce_rules(rows, method, sample_weight=w, **options)
-        )
+        return lazy_rules(table, learn)
     table = decision_table(table, "induce_rules")
-    if not callable(method):
-        check_choice("method", method, METHODS)
-    limits = checked_limits(max_length, min_support, len(table), max_rules)
-    deadline = deadline_after(60 if method == "all" and time_limit is None else time_limit)
-    positions = sorted(table.positions(attributes, any_type=True))
-    if method != "scorecard" and (given := [name for name in card if card[name] is not None]):
-        raise RoughSetsError(f"Only the method 'scorecard' takes {given[0]}=, not {method!r}.")
-    _check_model(model, method)
     if method in LEARNED:
-        if kind is not None:
-            raise RoughSetsError(f"Concise rules have no kind. For {kind!r} ones, use 'modlem'.")
-        check_penalty(penalty)
-        if attributes is None:
-            positions = sorted(set(positions) - set(map(table.position, unlearned(table))))
-        table, weights = with_weights(without_unused_values(table), sample_weight)
-        task = Task(table, positions, limits, deadline, penalty, weights, class_weight)
-        if method == "scorecard":
-            return scorecard(task, _card_options(task, model, **card))
-        if model is not None:
-            return monotone_rules(task, model.directions(table, table.names(positions)))
-        return concise_rules(task)
+        return learn(table, sample_weight)
     if sample_weight is not None or class_weight is not None or penalty != 1:
         raise RoughSetsError(
             f"Only 'concise' and 'scorecard' take weights or a penalty, and {method!r} does not."
         )
     kind = "certain" if kind is None else kind
     check_choice("kind of rule", kind, ("certain", "possible", "majority"))
-    if model is not None:
-        if kind != "certain" or max_rules:
-            raise RoughSetsError("'domlem' gives certain rules only, and takes no max_rules.")
-        rules: RuleSet = model.induce_rules(
-            table, attributes, max_length=max_length, min_support=min_support
-        )
-        return rules
-    return _exact_rules(table, method, kind, positions, limits, deadline)
+    if model is None:
+        limits = checked_limits(max_length, min_support, len(table), max_rules)
+        positions = sorted(table.positions(attributes, any_type=True))
+        return exact_rules(table, method, kind, positions, limits, deadline)
+    if kind != "certain" or max_rules:
+        raise RoughSetsError("'domlem' gives certain rules only, and takes no max_rules.")
+    rules: RuleSet = model.induce_rules(
+        table, attributes, max_length=max_length, min_support=min_support
+    )
+    return rules
 
 
 def _check_model(model: Any, method: Any) -> None:
@@ -188,82 +173,6 @@ def _check_model(model: Any, method: Any) -> None:
         raise RoughSetsError(
             f"Under Dominance the methods are 'concise', 'scorecard' and 'domlem', not {method!r}."
         )
-
-
-def _card_options(
-    task: Task, model: Any, cuts: Any, special: Any, monotone: Any, min_size: float | None
-) -> JointOptions:
-    table, names = task.table, task.table.names(task.positions)
-    if task.limits != Limits():
-        raise RoughSetsError(
-            "A scorecard is limited by penalty= and min_size=, not by max_rules, max_length or"
-            " min_support."
-        )
-    if min_size is not None:
-        check_share("min_size", min_size)
-    if model is not None:
-        monotone = dict(zip(names, model.directions(table, names), strict=True))
-        monotone = {name: direction for name, direction in monotone.items() if direction}
-    measured = [name for name in names if has_thresholds(table.column(name).domain)]
-    fixed, codes = fixed_cuts(table, cuts, special, measured)
-    return JointOptions(fixed, codes, monotone or False, min_size or 0, task.penalty)
-
-
-def _again(
-    method: Any, kind: str, names: Sequence[str] | None, limits: Limits, table: DecisionTable
-) -> RuleSet:
-    """Keep to the table's attributes, of which a redone selection may have dropped some."""
-    positions = [j for j, name in enumerate(table.conditions) if names is None or name in names]
-    return _exact_rules(table, method, kind, positions, limits, math.inf)
-
-
-def _exact_rules(
-    table: DecisionTable,
-    method: Any,
-    kind: str,
-    positions: Sequence[int],
-    limits: Limits,
-    deadline: float,
-) -> RuleSet:
-    if method != "modlem":
-        try:
-            table.positions(table.names(positions))
-        except RoughSetsError as error:
-            raise RoughSetsError(f"{error} 'concise' and 'modlem' take them as they are.") from None
-    names = None if len(positions) == len(table.conditions) else table.names(positions)
-    again = partial(_again, method, kind, names, limits)
-    table = without_unused_values(table, lambda domain: domain.is_scale)
-    index = Index(table, positions)
-    classes = table.class_blocks
-    search: Callable[[CoveringTarget], Iterator[Found | int]]
-    if method == "all":
-        search = partial(minimal_rules, index, limits=limits)
-    else:
-        grower = method if callable(method) else _GROWERS[method]
-        search = partial(cover, index, grow=grower(index), limits=limits)
-    granules = table.blocks(positions)
-    is_pure = granules.pure_rows(classes)
-    least = granules.commonest(classes) if kind == "majority" else 1
-
-    def searches() -> Iterator[Covering]:
-        for code, decision in enumerate(table.classes):
-            right = classes.keys == code
-            if kind == "certain":
-                goal = right & is_pure
-            else:
-                members = granules.take(np.flatnonzero(right)).sizes()
-                goal = (members >= least)[granules.keys]
-            target = CoveringTarget(goal, ~goal, right)
-            yield Covering(decision, target, search(target), index.condition)
-
-    notes = []
-    if kind == "certain" and (boundary := int(np.count_nonzero(~is_pure))):
-        notes.append(
-            f"No certain rule covers the {counted(boundary, 'object')} that have a twin in another"
-            " class. Rules of the kinds 'possible' and 'majority' do."
-        )
-    name = getattr(method, "__name__", method)
-    return collect(index, searches(), f"{kind} {name}", notes, limits, deadline, again)
 
 
 def rules_to_show(table: DecisionTable, concise: RuleSet, **limits: Any) -> RuleSet:

@@ -6,18 +6,38 @@ from typing import Any
 
 import numpy as np
 
-from roughsets.discretization import Binning, JointOptions, joint_model
-from roughsets.errors import listed
+from roughsets.discretization import Binning, JointOptions, fixed_cuts, has_thresholds, joint_model
+from roughsets.errors import RoughSetsError, check_share, listed
 from roughsets.induction.collecting import rule_set_of
+from roughsets.induction.covering import Limits
 from roughsets.induction.task import Task, least_noise
 from roughsets.rules import Baseline, Interval, Rule, RuleSet, condition_on
 from roughsets.schema import Column
 
 
-def scorecard(task: Task, options: JointOptions) -> RuleSet:
+def scorecard(task: Task, model: Any, **options: Any) -> RuleSet:
     """Give each interval a rule for every class but the one that it favours least."""
-    rules, notes, baseline = _fitted(task, options)
+    rules, notes, baseline = _fitted(task, _options(task, model, **options))
     return rule_set_of(rules, task.table, "scorecard", notes, task.limits, baseline)
+
+
+def _options(
+    task: Task, model: Any, cuts: Any, special: Any, monotone: Any, min_size: float | None
+) -> JointOptions:
+    table, names = task.table, task.table.names(task.positions)
+    if task.limits != Limits():
+        raise RoughSetsError(
+            "A scorecard is limited by penalty= and min_size=, not by max_rules, max_length or"
+            " min_support."
+        )
+    if min_size is not None:
+        check_share("min_size", min_size)
+    if model is not None:
+        monotone = dict(zip(names, model.directions(table, names), strict=True))
+        monotone = {name: direction for name, direction in monotone.items() if direction}
+    measured = [name for name in names if has_thresholds(table.column(name).domain)]
+    fixed, codes = fixed_cuts(table, cuts, special, measured)
+    return JointOptions(fixed, codes, monotone or False, min_size or 0, task.penalty)
 
 
 def _fitted(task: Task, options: JointOptions) -> tuple[list[Rule], list[str], Baseline]:

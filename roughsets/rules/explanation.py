@@ -16,6 +16,7 @@ from roughsets.rules.scores import (
     Baseline,
     OrderedBaseline,
     degrees_of,
+    listed_scores,
     points_at,
     unknown_cells,
 )
@@ -23,11 +24,6 @@ from roughsets.rules.voting import PARTIAL
 from roughsets.schema import object_array
 
 _SHOWN_SCORES = 3
-
-
-def listed_scores(scores: Iterable[tuple[Any, float]]) -> str:
-    """Spell some classes with their scores."""
-    return ", ".join(f"{shown(str(decision))} {score:.2f}" for decision, score in scores)
 
 
 def _leading(scores: dict[Any, float]) -> list[tuple[Any, float]]:

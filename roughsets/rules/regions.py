@@ -31,9 +31,10 @@ class Certificate(NamedTuple):
     n_rows: int
     n_lower: tuple[int, ...]
     n_upper: tuple[int, ...]
+    notes: tuple[str, ...] = ()
 
     @classmethod
-    def certified(cls, chances: Array, leaders: Array, truth: Array, level: float) -> Self:
+    def of(cls, chances: Array, leaders: Array, truth: Array, level: float) -> Self:
         """Find the widest lower and the narrowest upper approximations that pass their tests."""
         lower, upper = [], []
         for place, own in enumerate(chances.T):
@@ -56,7 +57,9 @@ class Certificate(NamedTuple):
         lower = (leaders == place) & (chances[:, place] >= self.lower[place])
         return lower, lower | (chances[:, place] >= self.upper[place])
 
-    def notes(self, classes: Sequence[Any], leaders: Array, truth: Array) -> Iterator[str]:
+    def on_empty_regions(
+        self, classes: Sequence[Any], leaders: Array, truth: Array
+    ) -> Iterator[str]:
         """Say of each empty lower approximation what it would take."""
         for place, decision in enumerate(classes):
             if self.lower[place] < NEVER:

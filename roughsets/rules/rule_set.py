@@ -11,14 +11,14 @@ from typing import Any, Self, cast
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets._display import Grid, Rows, Section, jsonable, shown
+from roughsets._display import Grid, Rows, Section, jsonable
 from roughsets._files import load_json, replacing, save_json
 from roughsets.associations import MEASURES, Reversals
 from roughsets.errors import RoughSetsError, check_choice, check_count, check_share, listed, unknown
 from roughsets.rules import saving
 from roughsets.rules.applying import with_decisions
 from roughsets.rules.costs import Costs, checked_cost
-from roughsets.rules.explanation import Explanation, listed_scores
+from roughsets.rules.explanation import Explanation
 from roughsets.rules.held_out import independent_rows, labelled_table
 from roughsets.rules.new_rows import NewRows, new_rows_of, places_among
 from roughsets.rules.predictor import Predictor
@@ -82,7 +82,7 @@ class RuleSet(Rows[Rule]):
         self.class_sizes = class_sizes
         self.method = method
         self.notes = tuple(notes)
-        self.table = table
+        self.table = self._learned_from = table
         self._baseline = baseline
         self._calibration = LazyCalibration(table, induce_again)
         self._policy: Certificate | Costs | None = None
@@ -91,7 +91,7 @@ class RuleSet(Rows[Rule]):
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave the rows out, so that a pickle can go to someone who may not see them."""
-        return vars(self) | {"table": None, "_refit": None}
+        return vars(self) | dict.fromkeys(["table", "_learned_from", "_refit"])
 
     @property
     def base(self) -> dict[Any, float] | None:
@@ -130,12 +130,20 @@ class RuleSet(Rows[Rule]):
         """Keep some of the rules. What the others add on average goes into the base."""
         part = self._with(rules)
         if len(part) < len(self):
-            part._refit, part._policy = None, self._costs
+            part = part._deciding_by(self._costs)
+            part._refit = None
         if self._baseline:
             kept = set(map(id, part))
             left_out = [rule for rule in self if id(rule) not in kept]
             part._baseline = self._baseline.without(left_out, self.classes)
         return part
+
+    def _deciding_by(self, policy: Certificate | Costs | None) -> Self:
+        other = self._with(self)
+        old, new = (getattr(each, "notes", ()) for each in (self._policy, policy))
+        kept = (note for note in self.notes if note not in old)
+        other._policy, other.notes = policy, tuple(dict.fromkeys([*kept, *new]))
+        return other
 
     @property
     def _costs(self) -> Costs | None:
@@ -155,9 +163,7 @@ class RuleSet(Rows[Rule]):
         """
         check_count("count", count, 0)
         if self._refit and count < len(self):
-            fewer = self._refit(count)
-            fewer._policy = self._costs
-            return cast(Self, fewer)
+            return cast(Self, self._refit(count)._deciding_by(self._costs))
         return self._part(strongest(self._items, count))
 
     def sort(self, by: str = "support", *, descending: bool = True) -> Self:
@@ -200,8 +206,10 @@ class RuleSet(Rows[Rule]):
         measured = self._with(rules)
         measured.notes = rows.notes
         measured.table, measured._refit = table, None
-        measured._policy = self._policy if self._baseline else self._costs
-        return measured
+        if self._baseline:
+            return measured
+        measured._learned_from = table  # from which the votes now come
+        return measured._deciding_by(self._costs)
 
     def find_simpson(self) -> Reversals:
         """Find the rules whose effect turns round within the strata of an attribute they omit.
@@ -286,10 +294,8 @@ class RuleSet(Rows[Rule]):
         by_place = {self._place_of(each): checked_cost(cost) for each, cost in costs.items()}
         if lacking := [each for n, each in enumerate(self.classes) if n not in by_place]:
             raise RoughSetsError(f"Say what it costs to get {listed(lacking)} wrong too.")
-        wary = self._with(self)
         wrong = tuple(by_place[place] for place in range(len(by_place)))
-        wary._policy = Costs(wrong, None if defer is None else checked_cost(defer))
-        return wary
+        return self._deciding_by(Costs(wrong, None if defer is None else checked_cost(defer)))
 
     def certified(self, held_out: Any, level: float = 0.9) -> Self:
         """Return rules that `approximate` each class among new rows, and `decide` only sure ones.
@@ -315,8 +321,8 @@ class RuleSet(Rows[Rule]):
         ['y', None, 'n']
         """
         check_share("level", level)
-        table = labelled_table(held_out, self.schema, self.decision, self.table)
-        return self._certified_on(table, level, self.table)
+        table = labelled_table(held_out, self.schema, self.decision, self._learned_from)
+        return self._certified_on(table, level, self._learned_from)
 
     def _certified_on(
         self, table: DecisionTable, level: float, learned: DecisionTable | None
@@ -324,16 +330,10 @@ class RuleSet(Rows[Rule]):
         chosen, notes = independent_rows(table, learned, self.attributes)
         rows, predictor = self._new_rows(table), self._predictor
         truth = places_among(table.decision_column, self.schema, self.decision)[chosen]
-        leaders = predictor.leaders(rows)[chosen]
-        sure = self._with(self)
-        sure._policy = Certificate.certified(
-            predictor.chances(rows)[chosen], leaders, truth, float(level)
-        )
-        earlier = (each for each in self.notes if not each.startswith("The lower approximation"))
-        sure.notes = tuple(
-            dict.fromkeys([*earlier, *notes, *sure._policy.notes(self.classes, leaders, truth)])
-        )
-        return sure
+        chances, leaders = predictor.chances(rows)[chosen], predictor.leaders(rows)[chosen]
+        found = Certificate.of(chances, leaders, truth, float(level))
+        notes += found.on_empty_regions(self.classes, leaders, truth)
+        return self._deciding_by(found._replace(notes=tuple(notes)))
 
     def approximate(self, data: Any, decision: Any) -> Approximation:
         """Return the rows that are surely in a class, and those that may be. See `certified`."""
@@ -405,18 +405,8 @@ class RuleSet(Rows[Rule]):
             yield from self._policy.legend(self.classes)
 
     def _legend(self) -> Iterator[Section]:
-        if isinstance(self._baseline, OrderedBaseline):
-            down, up = self._baseline.scores
-            ends = zip(self.classes[1:], self._baseline.thresholds, strict=True)
-            steps = ", ".join(f"{shown(str(each))} over {end:.2f}" for each, end in ends)
-            yield (
-                f"The score starts at {up - down:.2f}. A rule that holds adds its weight if it says"
-                " >=, and else takes it off."
-            )
-            yield f"The class is {shown(str(self.classes[0]))}, or {steps}."
-        elif base := self.base:
-            yield f"Base scores: {listed_scores(base.items())}."
-            yield "Each rule that holds adds its weight to its class, and the highest score wins."
+        if self._baseline:
+            yield from self._baseline.legend(self.classes)
 
     def _sections(self) -> Iterator[Section]:
         yield from self._listing(PAGE)

@@ -142,14 +142,11 @@ def policy_from_json(saved: dict[str, Any]) -> Certificate | Costs | None:
             tuple(map(int, numbers_for(written[name], n_classes, 0, _MOST_OBJECTS)))
             for name in ("n_lower", "n_upper")
         )
-        return Certificate(
+        level, sizes = (
             _number(written["level"], 0, 1),
-            lower,
-            upper,
-            _count(written["n_rows"]),
-            n_lower,
-            n_upper,
+            (_count(written["n_rows"]), n_lower, n_upper),
         )
+        return Certificate(level, lower, upper, *sizes, list_of(written["notes"], str))
     return None
 
 

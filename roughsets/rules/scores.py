@@ -6,13 +6,14 @@ objects that met it.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from roughsets._compiled import Array
+from roughsets._display import shown
 from roughsets.learning import flag_codes
 from roughsets.rules.conditions import codes_meeting
 from roughsets.rules.new_rows import NewRows
@@ -75,6 +76,11 @@ class Baseline:
         """Return the probabilities by row and class."""
         return chances(points * (factors[:, None] / POINTS), highest(points), self.noise)
 
+    def legend(self, classes: Sequence[Any]) -> Iterator[str]:
+        """Say how the scores give the class."""
+        yield f"Base scores: {listed_scores(zip(classes, self.scores, strict=True))}."
+        yield "Each rule that holds adds its weight to its class, and the highest score wins."
+
     def without(self, rules: Sequence[Rule], classes: Sequence[Any]) -> Self:
         """Take in what some rules add on average, so that they can be left out."""
         scores = np.array(self.scores)
@@ -112,6 +118,22 @@ class OrderedBaseline(Baseline):
         under = np.exp(-np.logaddexp(0, -shortfalls * factors[:, None] / POINTS))
         shares: Array = np.diff(under, prepend=0, append=1)
         return (1 - self.noise) * shares + self.noise / (len(self.thresholds) + 1)
+
+    def legend(self, classes: Sequence[Any]) -> Iterator[str]:
+        down, up = self.scores
+        lowest, *others = (shown(str(each)) for each in classes)
+        pairs = zip(others, self.thresholds, strict=True)
+        steps = "".join(f"; {name} if it is over {end:.2f}" for name, end in pairs)
+        yield (
+            f"The score starts at {up - down:.2f}. Each rule that holds adds its weight if it"
+            " concludes >=, and takes it off if it concludes <=."
+        )
+        yield f"The class is {lowest} at the lowest scores{steps}."
+
+
+def listed_scores(scores: Iterable[tuple[Any, float]]) -> str:
+    """Spell some classes with their scores."""
+    return ", ".join(f"{shown(str(decision))} {score:.2f}" for decision, score in scores)
 
 
 def _in_points(scores: Sequence[float]) -> Array:

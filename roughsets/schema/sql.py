@@ -18,8 +18,8 @@ from roughsets.schema.spellings import case_matters, folded
 from roughsets.schema.written_times import ISO
 
 MOST_IN_A_ROW = 50  # engines limit the depth of an expression
-#: Of the databases that run the portable SQL, only SQLite ignores case here.
-IN_SQLITE = "'a' LIKE 'A'"
+#: Of the databases that run the portable SQL, only SQLite takes these for the same number.
+IN_SQLITE = "CAST('2000-01-01' AS TIMESTAMP) = CAST('2000-01-02' AS TIMESTAMP)"
 
 
 class SqlColumn(NamedTuple):

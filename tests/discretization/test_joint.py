@@ -157,7 +157,7 @@ def test_ordered_symbols_are_grouped_with_their_neighbours(method):
     order = ["none", "low", "mid", "high", "top"]
     cells = {"level": order * 60, "d": list("abacb") * 60}
     groups = rs.find_cuts(rs.DecisionTable(cells, order={"level": order}), method, group=True)
-    assert sorted(groups["level"], key=lambda each: order.index(each[0])) == [(v,) for v in order]
+    assert list(groups["level"]) == [(each,) for each in order]
 
 
 def test_an_unseen_symbol_has_no_weight_and_is_reported():

@@ -106,6 +106,12 @@ def test_fixed_cuts_and_groups_are_on_the_card(card):
     assert not any("30.5" in each for each in premises)
 
 
+def test_a_fixed_interval_with_no_rows_goes_with_its_neighbour(card):
+    rules = rs.induce_rules(card.table, "scorecard", cuts={"debt": [-1, 0.6, 2]}, monotone=True)
+    points = rules.points(loans()[:1].loc[[0] * 4].assign(debt=[-5, 0, 1, 5]))
+    assert points[0] == points[1] > points[2] == points[3]
+
+
 def test_several_classes():
     X, y = load_wine(return_X_y=True)
     classifier = rs.RuleClassifier("scorecard").fit(X[::2], y[::2])

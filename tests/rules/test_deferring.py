@@ -43,9 +43,7 @@ def test_thresholds_are_those_of_the_plain_tests(seed):
     count, level = rng.choice([60, 400, 3000]), rng.choice([0.7, 0.9])
     ones = rng.beta(0.5, 0.5, count).clip(0.01, 0.99)
     truth = (rng.random(count) < ones) ^ ((ones > 0.98) & (rng.random(count) < 0.2))
-    regions = Certificate.certified(
-        np.column_stack([1 - ones, ones]), 1 * (ones > 0.5), 1 * truth, level
-    )
+    regions = Certificate.of(np.column_stack([1 - ones, ones]), 1 * (ones > 0.5), 1 * truth, level)
     assert regions.lower[1] == plain_lower(ones[ones > 0.5], truth[ones > 0.5], level)
     members = ones[truth]
     passing = [
@@ -111,7 +109,8 @@ def test_rows_that_were_learned_from_do_not_vouch(rules):
     with pytest.raises(rs.RoughSetsError, match="were learned from these rows"):
         rules.certified(loans())
     mixed = rules.certified(pd.concat([loans()[:500], loans(1, 700)], ignore_index=True))
-    assert mixed == rules.certified(loans(1, 700))
+    assert mixed.to_text() == rules.certified(loans(1, 700)).to_text()
+    assert mixed.with_costs({"bad": 1, "good": 1}).notes == rules.notes
     assert "Left out 500 rows" in " ".join(mixed.notes)
     beds = loans().assign(bed=np.arange(3000) // 5)
     grouped = rs.induce_rules(rs.DecisionTable(beds[:2002], "risk", groups="bed"), "concise")

@@ -1,0 +1,144 @@
+"""Running a method that cuts each attribute by itself, on threads or on an engine."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import compress
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from roughsets._compiled import Array, map_in_parallel
+from roughsets.discretization import caim, chimerge, frequency, mdlp, one_r, width
+from roughsets.discretization.evidence import least_evidence
+from roughsets.discretization.grouping import best_groups
+from roughsets.discretization.optimal import NO_PROPOSAL, Proposal, best_cuts
+from roughsets.errors import (
+    RoughSetsError,
+    listed,
+    rows_in,
+)
+from roughsets.learning import weights_of_all
+from roughsets.partitions import SortedCounts
+from roughsets.tables import (
+    DecisionTable,
+    InformationSystem,
+    Table,
+    observations_to_learn_from,
+)
+
+T = TypeVar("T")
+
+
+class _Method(NamedTuple):
+    cuts: Callable[..., list[float]]
+    supervised: bool
+    why_no_cut: str
+
+
+ONE_BY_ONE = {
+    "width": _Method(width.cuts, False, "there is only one value"),
+    "frequency": _Method(frequency.equal_frequency_cuts, False, "there is only one value"),
+    "mdlp": _Method(mdlp.cuts, True, "no cut saves as many bits as it takes to describe"),
+    "chimerge": _Method(chimerge.cuts, True, "no two neighbouring intervals differ enough in χ²"),
+    "caim": _Method(caim.cuts, True, "there is only one value or class"),
+    "1r": _Method(one_r.cuts, True, "the same class leads in every bucket"),
+}
+_WIDE = 2000  # attributes
+_STEPS_A_ROW = 20  # what sorting costs, for sharing the work among threads
+
+
+def classical_cuts(
+    table: InformationSystem | Table, method: str, numeric: list[int], options: dict[str, Any]
+) -> tuple[list[list[Any]], list[str]]:
+    """Return each attribute's cuts by one of the `ONE_BY_ONE` methods, and notes."""
+    cuts_of, supervised, _ = ONE_BY_ONE[method]
+
+    def one(counts: SortedCounts) -> list[float]:
+        return cuts_of(counts, **options) if len(counts.values) > 1 else []
+
+    tried, is_wide = numeric, len(numeric) > max(len(table), _WIDE)
+    if method == "mdlp" and is_wide and isinstance(table, DecisionTable):
+        tried = list(compress(numeric, mdlp.get_a_cut(table, numeric).tolist()))
+    of_tried, notes = _each(table, tried, supervised, one)
+    by_position = dict(zip(tried, of_tried, strict=True))
+    return [by_position.get(position, []) for position in numeric], notes
+
+
+def _each(
+    table: InformationSystem | Table,
+    positions: Sequence[int],
+    by_class: bool,
+    cuts_of: Callable[[SortedCounts], T],
+    weights: Array | None = None,
+) -> tuple[list[T], list[str]]:
+    """Return each attribute's cuts, and a note on those that were counted on a grid."""
+
+    def one(position: int) -> tuple[T, bool]:
+        if weights is None:
+            counts = table.sorted_counts(position, by_class=by_class)
+        else:
+            _, codes, domain, _ = table.sample().parts.conditions.column(position)
+            counts = SortedCounts.weighing(
+                codes, domain.numbers, table.sample().class_blocks, weights
+            )
+        return cuts_of(counts), counts.tops is not None
+
+    is_in_memory = isinstance(table, InformationSystem)
+    cost = _STEPS_A_ROW * len(table) if is_in_memory else 0  # an engine has threads of its own
+    found = map_in_parallel(one, positions, cost)
+    gridded = (position for position, (_, on_grid) in zip(positions, found, strict=True) if on_grid)
+    notes = []
+    if names := table.names(gridded):
+        notes.append(
+            f"{listed(names)} had too many values to count, so the cuts lie between the cells of a"
+            " quantile grid of about 4,000."
+        )
+    return [cuts for cuts, _ in found], notes
+
+
+def optimal_cuts(
+    table: Table,
+    numeric: Sequence[int],
+    symbolic: Sequence[int],
+    given: Array | None,
+    skipped: Sequence[str],
+    options: dict[str, Any],
+) -> tuple[list[list[Any]], list[str]]:
+    """Return the cuts and then the groups of codes, where the evidence is enough; and notes."""
+    bins, monotone = options.get("bins"), options.get("monotone", False)
+    if monotone and (n_classes := sum(map(bool, table.classes.values()))) > 2:
+        raise RoughSetsError(f"monotone=True takes two classes, and the table has {n_classes:,}.")
+    weights, rows_a_count, on_groups = _as_evidence(table, given)
+    # A hair more, so that rounding cannot leave an interval of just the least size too small.
+    worths = (1 + 1e-9) * rows_a_count / max(rows_in(options.get("min_size", 0), len(table)), 1)
+    cuts_of = partial(best_cuts, bins=bins, worths=worths, monotone=monotone)
+    proposals, notes = _each(
+        table, numeric, True, cuts_of, None if np.all(weights == 1) else weights
+    )
+    for position in symbolic:
+        _, codes, domain, _ = table.sample().parts.conditions.column(position)
+        numbers, classes = np.arange(len(domain.values)), table.sample().class_blocks
+        counts = SortedCounts.weighing(codes, numbers, classes, weights)
+        if domain.ordered:  # its groups are intervals of its codes
+            evidence, cuts = cuts_of(counts)
+            groups = np.split(numbers, numbers.searchsorted(cuts, "right")) if cuts else []
+            proposals.append(Proposal(evidence, groups))
+        else:
+            proposals.append(best_groups(counts, bins, worths))
+    named = zip(table.names([*numeric, *symbolic]), proposals, strict=True)
+    proposals = [NO_PROPOSAL if name in skipped else each for name, each in named]
+    least = least_evidence([each.evidence for each in proposals])
+    found = [each.parts if each.evidence >= least else [] for each in proposals]
+    return found, [*on_groups, *notes]
+
+
+def _as_evidence(table: Table, given: Array | None) -> tuple[Array, Array, Sequence[str]]:
+    """Return each row's worth as evidence, by class how many rows a unit is, and a note."""
+    if given is None:  # on an engine, every row counts once
+        return np.ones(0), np.ones(len(table.classes)), ()
+    classes = table.sample().class_blocks
+    groups, notes = observations_to_learn_from(table.sample(), classes.keys)
+    weights = weights_of_all(table.sample().codes.T, classes.keys, given, groups)
+    totals = np.bincount(classes.keys, given / given.max(), classes.bound)
+    units = np.bincount(classes.keys, weights, classes.bound).clip(min=1)
+    return weights, len(table) * totals / totals.sum() / units, notes
