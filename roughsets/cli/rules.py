@@ -77,7 +77,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--special", type=codes, metavar="A,B", help="of a scorecard: numbers that are codes")
     add("--min-size", type=float, metavar="SHARE", help="of a scorecard: the least interval")
     add("--cuts", metavar="FILE", help="of a scorecard: saved cuts that are to stay")
-    add("--scale", type=codes, metavar="600,50,20", help="of a scorecard: points, odds, doubling")
+    add(
+        "--scale",
+        type=codes,
+        default=(),
+        metavar="600,50,20",
+        help="of a scorecard: points, odds, doubling",
+    )
+    add("--good", metavar="CLASS", help="of a scorecard: whose odds the points follow")
     add("--max-length", type=int, metavar="K", help="the most conditions in a rule")
     add("--min-support", type=support, default=1, metavar="N", help="objects, or a share as 0.05")
     add("--time-limit", type=float, metavar="SECONDS", help="default: 60 for all, else none")
@@ -130,10 +137,10 @@ def run(arguments: Namespace) -> Output:
         return rules_to_show(seen, found, **options) if may_describe else found
 
     rules = rules_that_decide(table, induce, arguments.level, arguments.costs, arguments.defer)
-    if arguments.scale:
-        if not isinstance(rules, rs.Scorecard) or len(arguments.scale) != 3:
-            raise rs.RoughSetsError("--scale takes three numbers, and --method scorecard.")
-        rules = rules.scaled(*arguments.scale)
+    if arguments.scale or arguments.good:
+        if not isinstance(rules, rs.Scorecard) or len(arguments.scale) not in (0, 3):
+            raise rs.RoughSetsError("--good, and three numbers as --scale, go with a scorecard.")
+        rules = rules.scaled(*arguments.scale, good=arguments.good)
     if arguments.sort:
         rules = rules.sort(arguments.sort)
     note(*rules.notes)

@@ -364,7 +364,10 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             notes, special = list_of(saved["notes"], str), expected(saved.get("special", {}), dict)
             loaded = cls(cuts, str(saved["method"]), notes, schema, special=special)
             for name, sizes in expected(saved.get("sizes", {}), dict).items():
-                if len(sizes) != len(loaded.labels(name)) + 1 or min(sizes) < 0 or not sum(sizes):
+                if (
+                    len(sizes) != len(loaded.labels(name)) + 1
+                    or not 0 <= min(sizes) < sum(sizes) < 2**63
+                ):
                     raise RoughSetsError(f"The sizes of {name!r} do not fit its intervals.")
                 loaded._known_sizes[name] = list_of(sizes, int | float)
             return loaded

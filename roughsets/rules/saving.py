@@ -133,7 +133,8 @@ def policy_from_json(saved: dict[str, Any]) -> Certificate | Costs | None:
     n_classes = len(saved["classes"])
     if written := expected(saved.get("costs", {}), dict):
         wrong = map(checked_cost, numbers_for(written["wrong"], n_classes, 0, math.inf))
-        return Costs(tuple(wrong), written["defer"] and checked_cost(written["defer"]))
+        defer = None if written["defer"] is None else checked_cost(written["defer"])
+        return Costs(tuple(wrong), defer)
     if written := expected(saved.get("regions", {}), dict):
         lower, upper = (
             numbers_for(written[name], n_classes, 0, NEVER) for name in ("lower", "upper")

@@ -53,7 +53,7 @@ class SqlPredictor:
             least = (
                 policy.thresholds[place] - TIE if isinstance(policy, Costs) else policy.lower[place]
             )
-            share = (least - baseline.noise / 2) / (1 - baseline.noise)
+            share = (least - baseline.noise / 2) / (1 - baseline.noise or TIE)
             odds = (
                 math.log(share / (1 - share)) if 0 < share < 1 else math.copysign(1e9, share - 0.5)
             )

@@ -59,11 +59,11 @@ def _meaning(saved: Any) -> Meaning:
         ends = list_of(saved["extremes"], _SCALAR)
         low, high = (value_from_json(each, "number") for each in ends)
         extremes = low, high
-    binned = _binned(saved["binned"]) if "binned" in saved else None
+    binned = _binned(saved["binned"], values) if "binned" in saved else None
     return Meaning(kind, quantity, values, notation, extremes, fills_gaps, binned)
 
 
-def _binned(saved: Any) -> Binned:
+def _binned(saved: Any, values: tuple[Any, ...]) -> Binned:
     raw, labels, special = (
         _meaning(saved["raw"]),
         list_of(saved["labels"], str),
@@ -77,7 +77,7 @@ def _binned(saved: Any) -> Binned:
             tuple(value_from_json(v, raw.quantity) for v in each) for each in saved["parts"]
         )
         fits = len(labels) == len(parts) and sum(parts, ()) == raw.values
-    if not fits:
+    if not (fits and set(values) <= set(labels)):
         raise RoughSetsError(f"The labels {labels!r:.60} do not fit their cuts or groups.")
     return Binned(raw, labels, parts, special)
 

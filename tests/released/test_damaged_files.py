@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import roughsets as rs
+from tests.discretization.test_joint import loans
 
 FOLDER = Path(__file__).parent / "0.1.0"
 WRONG = (None, True, -1, 1.5, 10**400, "x", "2020-01-01", [], [[]], ["x", 1], {}, {"over": {}})
@@ -43,7 +44,7 @@ def use_rules(path, new):
 
 def use_cuts(path, new):
     cuts = rs.Cuts.load(path)
-    return repr(cuts.apply(new)), repr(cuts), cuts.to_dict()
+    return repr(cuts.apply(new)), repr(cuts), cuts.to_dict(), repr(cuts.summary(new))
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -65,13 +66,37 @@ def test_wrong_types(name, version, tmp_path):
             {key: rule[key] for key in ("conditions", "decision", "counts")}
             for rule in saved["rules"][:2]
         ]
+    check_each_part(saved, use_cuts if name == "cuts" else use_rules, frame, tmp_path)
+
+
+@pytest.mark.parametrize("name", ["cuts", "card", "monotone", "grouped"])
+@pytest.mark.long
+def test_wrong_types_in_version_3(name, tmp_path):
+    frame = loans(count=400)[["age", "job", "risk"]]
+    table = rs.DecisionTable(frame, order={"risk": ["bad", "good"]})
+    cuts = rs.find_cuts(table, "joint", group=True, special=[-9])
+    card = rs.induce_rules(table, "scorecard", special=[-9]).scaled(500)
+    monotone = rs.induce_rules(table, "concise", model=rs.Dominance(nominal="job"))
+    saved = {
+        "cuts": cuts,
+        "card": card.certified(loans(1, 400), 0.7),
+        "monotone": monotone.with_costs({"bad": 2, "good": 1}, defer=0.5),
+        "grouped": rs.induce_rules(cuts.apply(table), "concise"),
+    }[name].to_dict()
+    if name != "cuts":
+        needed = "conditions", "decision", "counts", "objects", "weight", "shares"
+        saved["rules"] = [{key: rule[key] for key in needed} for rule in saved["rules"][:2]]
+    check_each_part(saved, use_cuts if name == "cuts" else use_rules, frame, tmp_path)
+
+
+def check_each_part(saved, use, frame, tmp_path):
     new, refused = frame.head(3).to_dict("list"), 0
     for path in places(saved):
         for part in WRONG:
             (tmp_path / "saved.json").write_text(json.dumps(with_part(saved, path, part)))
             try:
                 with warnings.catch_warnings(action="ignore", category=UserWarning):
-                    (use_cuts if name == "cuts" else use_rules)(tmp_path / "saved.json", new)
+                    use(tmp_path / "saved.json", new)
             except rs.RoughSetsError:
                 refused += 1
     assert refused > len(list(places(saved)))
