@@ -70,7 +70,9 @@ def _binned(saved: Any, values: tuple[Any, ...]) -> Binned:
         list_of(saved["special"], float),
     )
     if raw.kind == "continuous":
-        parts: tuple[Any, ...] = tuple(value_from_json(cut, "number") for cut in saved["parts"])
+        parts: tuple[Any, ...] = tuple(
+            float(value_from_json(cut, "number")) for cut in saved["parts"]
+        )
         fits = len(labels) == len(parts) + 1 + len(special)
     else:
         parts = tuple(

@@ -63,6 +63,15 @@ def test_noise_seldom_gets_a_cut(count, n_classes):
     assert n_cut <= 15
 
 
+def test_of_ten_near_copies_few_are_cut():
+    n_cut = 0
+    for rng in map(np.random.default_rng, range(5)):
+        cause = rng.normal(size=2000)
+        X, y = cause[:, None] + rng.normal(0, 0.1, (2000, 10)), cause > rng.normal(size=2000)
+        n_cut += 10 - len(rs.find_cuts(rs.DecisionTable.from_arrays(X, y), "joint").uncut)
+    assert n_cut <= 5 * 4
+
+
 def test_many_symbols_of_noise_stay_one_group():
     rng = np.random.default_rng(0)
     columns = {f"v{n}": rng.integers(0, n, 3000).astype(str) for n in (3, 10, 50, 300)}

@@ -68,6 +68,14 @@ def test_predictions_follow_from_the_printed_weights_and_thresholds(tmp_path):
         assert [e.score for e in each.explain(new)] == pytest.approx(scores)
 
 
+def test_the_printed_rules_fit_the_classes_of_the_rows_that_they_cover():
+    table = rs.DecisionTable(hotels(0, 2000))
+    rules = rs.induce_rules(table, "concise", model=MODEL)
+    errors = rules.predict_proba(table) @ np.arange(4) - table.class_blocks.keys
+    assert abs(errors.mean()) < 0.02
+    assert max(abs(errors[rule.covered.mask].mean()) for rule in rules) < 0.1
+
+
 def test_planted_rules_come_back():
     X = np.random.default_rng(0).integers(1, 6, (2000, 6))
     y = 1 * ((X[:, 0] >= 3) & (X[:, 1] >= 4)) + (X[:, 2] >= 3)

@@ -100,6 +100,20 @@ def test_signed_terms_keep_their_sign_and_no_further_one_pays(seed):
             )
 
 
+def test_a_start_with_wrong_signs_is_mended():
+    search = correlated(0, 2, is_signed=True)
+    start = {ScaledTerm(key): np.zeros((1, 1)) for key in range(1, 10)}
+    assert min(log_odds(search.run(start, lambda: None)).values()) > 0
+
+
+def test_two_terms_do_not_share_one_effect():
+    rng = np.random.default_rng(0)
+    x = rng.random(2000)
+    classes = 1 * (1.8 * (x > 0.5) - 0.9 > rng.logistic(size=2000))
+    search = Columns(np.float32([x > 0.5, x > 0.501]), classes, is_signed=False)
+    assert len(search.run({}, lambda: None).terms) == 1
+
+
 def test_ordered_classes_have_the_loss_of_proportional_odds():
     rng = np.random.default_rng(0)
     scores, weights = 2 * rng.normal(size=200), rng.random(200)

@@ -61,6 +61,13 @@ def test_the_promises_fail_in_at_most_one_case_in_twenty(visits):
     assert settled > 0.2
 
 
+def test_testing_stops_at_the_first_failure():
+    ones = np.repeat([0.999, 0.7, 0.6], [300, 40, 2000])  # the last are better than they seem
+    truth = 1 * (ones != 0.7)
+    regions = Certificate.of(np.column_stack([1 - ones, ones]), np.ones_like(truth), truth, 0.9)
+    assert regions.n_lower[1] == 300
+
+
 def test_all_ways_give_the_same_decision(rules, run, tmp_path):
     new, saved = loans(2, 300), tmp_path / "rules.json"
     new.to_csv(tmp_path / "new.csv", index=False)
