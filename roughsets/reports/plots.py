@@ -97,7 +97,7 @@ def draw_regions(found: Predictors, ax: Any = None) -> Any:
     for row, (inside, left_open, _) in enumerate(shares):
         if left_open > 0.1:
             ax.text(inside + left_open / 2, row, f"{left_open:.0%}", ha="center", va="center")
-    name_rows(ax, [f"{level:.0%} sure" for level in _LEVELS])
+    name_rows(ax, [f"{level:.0%} right" for level in _LEVELS])
     (other, *more) = (each for each in sizes if each != rarest)
     legend(ax, bars, [rarest, "left open", "another class" if more else other], 3)
     ax.set_xlim(0, 1)

@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 import roughsets as rs
 from benchmarks import simulations
+from roughsets.reports.plots import draw_regions
 from roughsets.rules import Certificate
 from tests.discretization.test_joint import loans
 
@@ -142,6 +143,16 @@ def test_the_classifier_and_the_command_hold_rows_out(run, tmp_path):
     saved = json.loads(run("rules", tmp_path / "loans.csv", "--level", "0.75", "--json")[1])
     assert saved["regions"] == classifier.rules_.to_dict()["regions"]
     assert saved["regions"]["n_rows"] == 1000
+
+
+@pytest.mark.long
+def test_the_report_draws_the_three_regions():
+    x = np.random.default_rng(0).permutation(1200)
+    is_rare = (x < 200) | ((x < 600) & (x % 5 < 2))  # a sixth is sure, and a third is in doubt
+    page = rs.report(rs.DecisionTable({"x": x / 7, "d": is_rare}), time_limit=None)
+    bars = draw_regions(page.analysis.predictors).containers
+    assert [each[2].get_width() for each in bars] == pytest.approx([1 / 6, 1 / 3, 1 / 2], abs=0.07)
+    assert "left open" in page.html
 
 
 def test_costs_give_the_cheapest_decision_and_leave_the_probabilities():
