@@ -75,10 +75,10 @@ def run(arguments: Namespace) -> Output:
         if explanations:
             yield from (f"Row {row}: {each}" for row, each in enumerate(explanations, 1))
         if chances is not None and not arguments.output:
-            yield Grid(list(added), zip(*(each.tolist() for each in added.values()), strict=True))
+            spelled = ["?" if each is None else each for each in predictions.tolist()]
+            yield Grid(list(added), zip(spelled, *chances.T.tolist(), strict=True))
         elif not (explanations or arguments.output):
-            spelled = {decision: shown(str(decision)) for decision in rules.classes}
-            spelled[None] = "?"
-            yield "\n".join(map(spelled.__getitem__, predictions.tolist()))
+            names = {None: "?"} | {decision: shown(str(decision)) for decision in rules.classes}
+            yield "\n".join(map(names.__getitem__, predictions.tolist()))
 
     return Output(data, lines)

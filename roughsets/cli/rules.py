@@ -72,7 +72,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         const=True,
         type=directions,
         metavar="A,+B,-C",
-        help="of a scorecard: all attributes or these, and how the second class's rate goes",
+        help="of a scorecard: all attributes, or as in --monotone=-A how the second class goes",
     )
     add("--special", type=codes, metavar="A,B", help="of a scorecard: numbers that are codes")
     add("--min-size", type=float, metavar="SHARE", help="of a scorecard: the least interval")

@@ -89,7 +89,13 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             raise RoughSetsError(f"Cuts maps each attribute's name to its cuts, not {cuts!r:.60}.")
         origins = _origins(cuts)
         self._cuts = {str(name): checked_parts(name, each) for name, each in cuts.items()}
-        self._groups = {n: parts for n, parts in self._cuts.items() if isinstance(parts, Groups)}
+        for origin in origins:
+            for name, old in origin._groups.items():
+                if isinstance(new := self._cuts.get(name), Groups) and not old.last_takes_others:
+                    self._cuts[name] = new.completed(old.members)
+        self._groups: dict[str, Groups] = {
+            n: parts for n, parts in self._cuts.items() if isinstance(parts, Groups)
+        }
         self.method = method
         self.notes = tuple(notes)
         #: What the columns meant where the cuts were found. New rows are read by it.
@@ -132,6 +138,8 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
     def __or__(self, edits: Mapping[str, Iterable[Any]]) -> "Cuts":
         edited = Cuts(edits)
         both = {**self, **edited}
+        for name in set(edited.grouped) & set(self.grouped):
+            both[name] = edited._groups[name].completed(self._groups[name].members)
         special = {
             name: codes for name, codes in self.special.items() if name not in edited.grouped
         }
@@ -317,7 +325,9 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             numbers = [*range(len(self.labels(name))), None]
             results = (outcomes or {}).get(name, numbers)
             if len(results) != len(numbers):
-                raise RoughSetsError(f"{name!r} needs {len(numbers)} outcomes, not {len(results)}.")
+                raise RoughSetsError(
+                    f"{name!r} needs {len(numbers)} outcomes with a gap's, not {len(results)}."
+                )
             writer, codes = SqlWriter(self.schema, table, dialect), self.special.get(name, ())
             expressions.append(interval_expression(writer, name, parts, codes, [*results, unknown]))
         return ",\n".join(expressions)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from roughsets.discretization.cuts import Cuts
+from roughsets.discretization.groups import Groups
 from roughsets.discretization.special import special_codes
 from roughsets.tables import InformationSystem, Table
 
@@ -18,4 +19,8 @@ def fixed_cuts(
     numeric = dict.fromkeys([*others, *(name for name in given if name not in given.grouped)])
     codes = given.special | special_codes(table, special, list(numeric))
     own = {name: codes[name] for name in given if name in codes}
-    return Cuts(given, schema=table.schema_of_types, special=own) if given else given, codes
+    parts = dict(given)
+    for name in given.grouped:
+        known = table.sample().column(name).domain.values.tolist()
+        parts[name] = Groups.checked(name, given[name]).completed(known)
+    return Cuts(parts, schema=table.schema_of_types, special=own) if given else given, codes

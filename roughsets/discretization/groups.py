@@ -10,7 +10,17 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets._display import braced
 from roughsets.errors import RoughSetsError, listed
-from roughsets.schema import Binned, Column, Domain, Meaning, Schema, Source, encode, object_array
+from roughsets.schema import (
+    Binned,
+    Column,
+    Domain,
+    Meaning,
+    Schema,
+    Source,
+    encode,
+    folded,
+    object_array,
+)
 
 _NAMED = 6
 
@@ -43,6 +53,12 @@ class Groups(tuple[tuple[Any, ...], ...]):
         closed.last_takes_others = False
         return closed
 
+    def completed(self, known: Iterable[Any]) -> "Groups":
+        """Return the groups with the other `known` values in the last, which takes no more."""
+        spellings = set(map(folded, self.members))
+        others = [value for value in known if folded(value) not in spellings]
+        return self.found([*self[:-1], [*self[-1], *others]]) if self.last_takes_others else self
+
     @property
     def members(self) -> tuple[Any, ...]:
         """The values, group after group."""
@@ -62,8 +78,9 @@ class Groups(tuple[tuple[Any, ...], ...]):
         """Return each row's group. The next two numbers are for a gap and an unknown value."""
         (cells,) = schema.cells_of(Source([column]), [column.name])
         matched, unseen = schema[column.name].match(cells)
-        if unseen and not self.last_takes_others:
-            warnings.warn(f"No group of {column.name!r} lists {listed(unseen)}.", stacklevel=2)
+        if unseen:
+            so = ", so the last one takes it" if self.last_takes_others else ""
+            warnings.warn(f"No group of {column.name!r} lists {listed(unseen)}{so}.", stacklevel=2)
         of_members = np.repeat(np.arange(len(self)), list(map(len, self)))
         other = len(self) - 1 if self.last_takes_others else len(self) + 1
         places: Array = np.append(of_members, [len(self), other])[matched.codes]

@@ -88,7 +88,8 @@ def joint_cuts(
         )
         parts[name] = model.binnings[name].parts if name in model.binnings else whole
         if len(parts[name]) == len(whole) and name not in options.fixed:
-            why = "it adds no more to the other cuts than chance would"
+            within = " within the limits" if options.monotone or options.min_size else ""
+            why = f"it adds no more to the other cuts{within} than chance would"
             if name in model.binnings:
                 why = "only its gaps or special codes tell something"
             elif name in model.stand_ins:
@@ -225,9 +226,7 @@ def _directions(monotone: Any, columns: Sequence[Column], codes: Array, sample: 
         )
     for name, direction in wanted.items():
         if name not in ordered:
-            raise RoughSetsError(
-                f"monotone= names {name!r}, but the attributes with an order are {listed(ordered)}."
-            )
+            raise RoughSetsError(f"monotone= names {name!r}, which is no attribute with an order.")
         j = ordered[name]
         if direction is True:  # as the attribute goes by itself
             known = codes[j] < len(columns[j].domain.values)
@@ -286,7 +285,7 @@ def _stand_ins(splits: SplitSearch, effects: Mapping[Split, Array]) -> Iterator[
     """Pair each relevant attribute that has no term with the one that best explains its split."""
     used, residuals = sorted({split.attribute for split in effects}), splits.null.residuals
     for attribute in np.setdiff1d(np.flatnonzero(splits.is_relevant), used).tolist():
-        if used and (best := splits.best(attribute, residuals)[1]):
+        if used and (best := splits.best(attribute, residuals)[1]) and splits.allows([best]):
             values = splits.values(best) - splits.values(best).mean()
             gradient, explained = residuals.gradient @ values, dict.fromkeys(used, 0.0)
             for split, effect in effects.items():

@@ -12,7 +12,7 @@ from roughsets._compiled import Array
 from roughsets.discretization import discretize
 from roughsets.estimators.inputs import ClassifierInputs, encode_features, weights_within
 from roughsets.induction import LEARNED, induce_rules, rules_that_decide, to_predict
-from roughsets.rules import Explanation, NewRows, RuleSet, new_rows_of, winners
+from roughsets.rules import Explanation, NewRows, RuleSet, winners
 from roughsets.schema import Source
 from roughsets.tables import DecisionTable, with_copies
 
@@ -46,7 +46,7 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         As in `induce_rules`.
     model
         A `Dominance`, for ordered classes. A better row then never gets a worse class. `y` holds
-        numbers, or is an ordered categorical.
+        numbers, or is an ordered categorical; `cross_val_predict` would lose the latter's order.
     cuts, special, monotone, min_size
         For the method "scorecard", as in `induce_rules`.
     level
@@ -150,7 +150,7 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
     def _new_rows(self, X: Any) -> NewRows:
         check_is_fitted(self, "rules_")
         source = Source(encode_features(self, X, reset=False))
-        return new_rows_of(source, self.rules_.schema, self.rules_.attributes).warned()
+        return self.rules_._new_rows(source)
 
     def predict(self, X: Any) -> Array:
         """Return each row's likeliest class, or under a `model` its median one."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, check_share
+from roughsets.learning import one_of_each
 from roughsets.rules import RuleSet
 from roughsets.tables import DecisionTable, Folds, decision_table, neighbours_of
 
@@ -41,8 +42,10 @@ def _certified(
     """
     check_share("level", level)
     folds = Folds(decision_table(table, "level="), _PARTS, seed=0)
+    groups = folds.groups
     if neighbours_of(table, table.conditions).resemble:
         folds = folds.in_runs(_PARTS)
     whole, train, test = next(iter(folds))
     rules = induce(whole.at(train), train)
-    return rules._certified_on(whole.at(test), level, learned=None)
+    chosen = test[one_of_each(groups[test])]
+    return rules._certified_on(whole.at(chosen), slice(None), level, folds.notes)

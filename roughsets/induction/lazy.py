@@ -29,4 +29,6 @@ def lazy_rules(table: EngineTable, induce: Callable[[DecisionTable, Array], Rule
         )
     class_sizes = {each: sizes[each] for each in found.classes}
     terms = found.schema, found.decision, class_sizes, found.method, notes
-    return type(found)(rules, *terms, baseline=found._baseline)
+    counted = type(found)(rules, *terms, baseline=found._baseline)
+    counted._learned_from = sample
+    return counted

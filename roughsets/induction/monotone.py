@@ -35,7 +35,7 @@ from roughsets.learning import (
     log_odds,
     stages,
 )
-from roughsets.rules import Bound, OrderedBaseline, Rule, RuleSet
+from roughsets.rules import Bound, OrderedBaseline, Rule, RuleSet, condition_on
 from roughsets.schema import Domain
 from roughsets.tables import sample_of
 
@@ -183,7 +183,10 @@ def _concluded(task: Task, rule: CodeRule) -> tuple[Bound, dict[str, Any]]:
 def _condition(domain: Domain, asked: Sequence[Any], upward: bool | None) -> Any:
     """Return the values that have all the `asked` codes: as a bound, unless they have no order."""
     every_code = np.arange(len(domain.values))
-    values = domain.values[np.all([flag_codes(every_code, codes) for codes in asked], axis=0)]
+    codes = np.flatnonzero(np.all([flag_codes(every_code, each) for each in asked], axis=0))
+    values = domain.values[codes]
+    if domain.cuts is not None and upward is not None:  # so that it applies to the raw numbers
+        return condition_on(domain, codes.item(0), codes.item(-1))
     if upward is None:
         return values.item(0) if len(values) == 1 else frozenset(values.tolist())
     order = () if domain.quantity else tuple(domain.values.tolist())

@@ -42,6 +42,8 @@ class Scorecard(RuleSet):
     At 500 points the odds of y are 1 to 1, and every 10 more double them.
     """
 
+    _shows_unknowns = False
+
     @property
     def _weighted(self) -> Baseline:
         assert self._baseline
@@ -152,10 +154,20 @@ class Scorecard(RuleSet):
             totals = totals + own
             reasons.append(list(map(Reason, [name] * len(own), labels, (best - own).tolist())))
         by_row = ([each[row] for each in reasons if each[row].lost] for row in range(len(rivals)))
-        return [
-            replace(each, points=total, reasons=tuple(sorted(costly, key=lambda r: -r.lost)))
-            for each, total, costly in zip(everyone(rows), totals.tolist(), by_row, strict=True)
-        ]
+        explained = []
+        for each, total, rival, costly in zip(everyone(rows), totals, rivals, by_row, strict=True):
+            rivalry = (self.classes[self._scale.good], self.classes[rival]) * (
+                len(self.classes) > 2
+            )
+            costliest = tuple(sorted(costly, key=lambda reason: -reason.lost))
+            explained.append(replace(each, points=int(total), reasons=costliest, rivalry=rivalry))
+        return explained
+
+    def _figures(self, rule: Rule) -> dict[str, Any]:
+        figures = super()._figures(rule)
+        if len(self.classes) == 2:
+            figures["points"] = self._line_points([rule]).item(1 - self._scale.good)
+        return figures
 
     def grid(self, most: int | None = None) -> Grid:
         """Return the first `most` intervals (default: all), to be shown."""

@@ -61,6 +61,8 @@ class Explanation:
     #: On a scorecard, the row's points, and what costs it most.
     points: int | None = None
     reasons: tuple[Reason, ...] = ()
+    #: Of several classes, the good one and the one against which those points count.
+    rivalry: tuple[Any, ...] = ()
     #: Under costs or certified regions, what the decision goes by. It is None for a deferred row.
     probabilities: dict[Any, float] | None = None
 
@@ -80,6 +82,7 @@ class Explanation:
         }
         more: dict[str, Any] = {name: each for name, each in facts.items() if each is not None}
         if self.points is not None:
+            more["rivalry"] = self.rivalry
             more["reasons"] = [reason._asdict() for reason in self.reasons]
         data: dict[str, Any] = jsonable(
             {"decision": self.decision, "match": self.match, "rules": rules, **more}
@@ -96,7 +99,9 @@ class Explanation:
     def _grounds(self) -> tuple[str, list[str]]:
         if self.points is not None:
             losses = [shown(f"{name} {interval}: {lost}") for name, interval, lost in self.reasons]
-            return f"with {self.points} points" + ("; it loses most by" if losses else ""), losses
+            whose = shown(" for {} against {}".format(*self.rivalry)) if self.rivalry else ""
+            lead_in = "; it loses most by" if losses else ""
+            return f"with {self.points} points{whose}{lead_in}", losses
         if self.scores is None and self.score is None:
             lines = [
                 f"{rule} ({counted(rule.objects, 'object')})"

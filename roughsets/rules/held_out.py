@@ -1,13 +1,12 @@
 """Which of some labelled rows can vouch for rules: the new ones, and one of each group."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets._display import shown
 from roughsets._random import random_stream
 from roughsets.errors import RoughSetsError, counted
 from roughsets.io import read_new_rows
@@ -35,11 +34,11 @@ def labelled_table(
         ):
             if column and column.name in names - schema.keys():
                 roles[role] = column.name
-    return DecisionTable(schema.declared(source, list(schema)), decision, **roles)  # type: ignore[arg-type]
+    return DecisionTable(schema.declared(source, list(schema), "The rules"), decision, **roles)  # type: ignore[arg-type]
 
 
 def independent_rows(
-    table: DecisionTable, learned: DecisionTable | None, attributes: Sequence[str]
+    table: DecisionTable, learned: DecisionTable | None
 ) -> tuple[Array, list[str]]:
     """Return one row, at random, of each group that was not `learned` from; and notes."""
     groups, on_groups = observations_of(table)
@@ -55,12 +54,16 @@ def independent_rows(
         notes.append(f"Left out {left_out}, which the rules saw themselves or in their groups.")
     if groups is not None:
         rows = rows[one_of_each(groups[rows])]
-    if neighbours_of(table, attributes).resemble:
-        notes.append(
-            f"Successive held-out rows resemble each other. The promises on {shown(table.decision)}"
-            " take them to be independent: if they are not, name their groups."
-        )
     return rows, notes
+
+
+def on_neighbours(table: DecisionTable, attributes: Sequence[str]) -> Iterator[str]:
+    """Say so if the order of the rows casts doubt on their independence."""
+    if neighbours_of(table, attributes).resemble:
+        yield (
+            "Successive held-out rows resemble each other. The promises take them to be"
+            " independent: if they are not, name their groups."
+        )
 
 
 def _were_learned(table: DecisionTable, learned: DecisionTable) -> Array:

@@ -38,11 +38,14 @@ class NewRows(NamedTuple):
         return self
 
 
-def new_rows_of(data: Any, schema: Schema, names: Sequence[str]) -> NewRows:
+def new_rows_of(
+    data: Any, schema: Schema, names: Sequence[str], expects_unseen: bool = True
+) -> NewRows:
     """Take some attributes from a table, a frame, a dict of columns, an array or a file."""
     source = _source_of(data, schema, names)
     columns = {}
-    notes, doubts = [], []
+    notes: list[str] = []
+    doubts: list[str] = []
     for cells in schema.cells_of(source, names):
         name = cells.name
         meaning = schema[name]
@@ -62,7 +65,10 @@ def new_rows_of(data: Any, schema: Schema, names: Sequence[str]) -> NewRows:
         elif unseen and meaning.kind == "scale" and meaning.fills_gaps:
             doubts.append(f"{name!r} held {meaning.quantity}s, and now holds {listed(unseen)}.")
         elif unseen:
-            notes.append(f"The rules have not seen {listed(unseen)} in {name!r}.")
+            is_routine = expects_unseen and not meaning.binned
+            (notes if is_routine else doubts).append(
+                f"The rules have not seen {listed(unseen)} in {name!r}."
+            )
     if isinstance(data, InformationSystem):
         universe = data.universe
     else:

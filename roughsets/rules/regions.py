@@ -90,7 +90,7 @@ class Certificate(NamedTuple):
         yield f"They hold these shares of the {self.n_rows:,} held-out observations:"
         shares = np.array([self.n_lower, self.n_upper]) / max(self.n_rows, 1)
         starts = ["" if each == NEVER else each for each in self.lower]
-        header = ["class", "lower", "from probability", "upper", "from probability"]
+        header = ["class", "lower", "from probability", "upper", "also from"]
         yield Grid(
             header,
             zip(classes, shares[0].tolist(), starts, shares[1].tolist(), self.upper, strict=True),

@@ -19,7 +19,7 @@ from roughsets.rules import saving
 from roughsets.rules.applying import with_decisions
 from roughsets.rules.costs import Costs, checked_cost
 from roughsets.rules.explanation import Explanation
-from roughsets.rules.held_out import independent_rows, labelled_table
+from roughsets.rules.held_out import independent_rows, labelled_table, on_neighbours
 from roughsets.rules.new_rows import NewRows, new_rows_of, places_among
 from roughsets.rules.predictor import Predictor
 from roughsets.rules.probabilities import LazyCalibration
@@ -59,6 +59,9 @@ class RuleSet(Rows[Rule]):
     >>> rules.predict({"fever": [41, 35]}).tolist()
     ['y', 'n']
     """
+
+    #: Whether `explain` shows where a rule met an unseen symbol. If not, a warning says so.
+    _shows_unknowns = True
 
     def __init__(
         self,
@@ -114,7 +117,7 @@ class RuleSet(Rows[Rule]):
         """Read new rows by the schema, unless that has been done."""
         if isinstance(data, NewRows):
             return data
-        return new_rows_of(data, self.schema, self.attributes).warned()
+        return new_rows_of(data, self.schema, self.attributes, self._shows_unknowns).warned()
 
     @property
     def classes(self) -> tuple[Any, ...]:
@@ -159,11 +162,15 @@ class RuleSet(Rows[Rule]):
         """Return `count` rules: each class's with the most objects, then its next, and so on.
 
         Of concise rules, it keeps those that predict best together, and fits their weights again.
-        That needs their rows: loaded ones keep their weights, and only their base is adjusted.
+        That needs their rows. Of loaded ones and of other weighted rules, it keeps those that move
+        the scores most, and adjusts only the base.
         """
         check_count("count", count, 0)
         if self._refit and count < len(self):
             return cast(Self, self._refit(count)._deciding_by(self._costs))
+        if self._baseline:
+            kept = set(sorted(self, key=_variance, reverse=True)[:count])
+            return self._part(rule for rule in self if rule in kept)
         return self._part(strongest(self._items, count))
 
     def sort(self, by: str = "support", *, descending: bool = True) -> Self:
@@ -322,18 +329,24 @@ class RuleSet(Rows[Rule]):
         """
         check_share("level", level)
         table = labelled_table(held_out, self.schema, self.decision, self._learned_from)
-        return self._certified_on(table, level, self._learned_from)
+        chosen, notes = independent_rows(table, self._learned_from)
+        return self._certified_on(table, chosen, level, notes)
 
     def _certified_on(
-        self, table: DecisionTable, level: float, learned: DecisionTable | None
+        self, table: DecisionTable, chosen: Array | slice, level: float, notes: Iterable[str]
     ) -> Self:
-        chosen, notes = independent_rows(table, learned, self.attributes)
         rows, predictor = self._new_rows(table), self._predictor
         truth = places_among(table.decision_column, self.schema, self.decision)[chosen]
+        if truth.min() >= len(self.classes):
+            raise RoughSetsError(
+                f"The held-out rows have the classes {listed(table.classes)}, and the rules"
+                f" {listed(self.classes)}."
+            )
         chances, leaders = predictor.chances(rows)[chosen], predictor.leaders(rows)[chosen]
         found = Certificate.of(chances, leaders, truth, float(level))
-        notes += found.on_empty_regions(self.classes, leaders, truth)
-        return self._deciding_by(found._replace(notes=tuple(notes)))
+        on_regions = found.on_empty_regions(self.classes, leaders, truth)
+        said = *notes, *on_neighbours(table, self.attributes), *on_regions
+        return self._deciding_by(found._replace(notes=said))
 
     def approximate(self, data: Any, decision: Any) -> Approximation:
         """Return the rows that are surely in a class, and those that may be. See `certified`."""
@@ -378,9 +391,12 @@ class RuleSet(Rows[Rule]):
         names = *first, "confidence", "least_confidence", "lift", "rule"
         return {name: name for name in names} | {"least_confidence": "at least"}
 
+    def _figures(self, rule: Rule) -> dict[str, Any]:
+        return record_of(rule)
+
     def _record(self, item: Rule) -> dict[str, Any]:
         flag = "  (below the base rate)" if item.below_base_rate else ""
-        return {**record_of(item), "rule": listed_text(item) + flag}
+        return {**self._figures(item), "rule": listed_text(item) + flag}
 
     def grid(self, most: int | None = None) -> Grid:
         """Return `most` rules (default: all) to be shown. Rules by class keep each one's best."""
@@ -415,7 +431,7 @@ class RuleSet(Rows[Rule]):
     def to_csv(self, path: str | os.PathLike[str]) -> None:
         """Write a row for each rule, with every measure. No cell can run as a formula."""
         with replacing(path) as stream:
-            stream.write(as_csv(self).encode())
+            stream.write(as_csv(map(self._figures, self)).encode())
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `save` writes, with each rule's measures beside its counts."""
@@ -467,6 +483,12 @@ class RuleSet(Rows[Rule]):
 
     def __hash__(self) -> int:
         return hash(tuple(self))
+
+
+def _variance(rule: Rule) -> float:
+    """Return that of what a weighted rule adds to the scores."""
+    share = (rule.f11 + rule.f10) / (rule.f11 + rule.f10 + rule.f01 + rule.f00)
+    return float((rule.weight or 0) ** 2 * share * (1 - share))
 
 
 def winners(rules: RuleSet, rows: NewRows) -> Array:

@@ -3,16 +3,16 @@
 import csv
 import io
 from collections.abc import Iterable
+from typing import Any
 
 from roughsets._display import jsonable
 from roughsets.io import guarded
-from roughsets.rules.rule import Rule, record_of
 
 
-def as_csv(rules: Iterable[Rule]) -> str:
+def as_csv(figures: Iterable[dict[str, Any]]) -> str:
     """Return a row for each rule, with every measure. No cell can run as a formula."""
     text = io.StringIO()
-    records = list(map(record_of, rules))
+    records = list(figures)
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(records[0] if records else ["premise", "decision"])
     for record in records:

@@ -50,6 +50,7 @@ from roughsets.schema.saving import (
 )
 from roughsets.schema.schema import Schema
 from roughsets.schema.source import Places, Source
+from roughsets.schema.spellings import folded
 from roughsets.schema.sql import SqlColumn, sql_joined, sql_literal, sql_name
 from roughsets.schema.times import Quantity, as_number, as_time, quantity_of, spelled, time_at
 from roughsets.schema.typist import Typist, as_numbers_if_lossless
@@ -107,6 +108,7 @@ __all__ = [
     "find_column",
     "find_decision",
     "first_notes",
+    "folded",
     "free_name",
     "from_arrow",
     "ignored",

@@ -93,12 +93,12 @@ class Schema(Mapping[str, Meaning]):
         (cells,) = self.cells_of(Source([column]), [column.name])
         return self[column.name].read(cells)
 
-    def declared(self, source: Source, needed: Sequence[str]) -> Source:
+    def declared(self, source: Source, needed: Sequence[str], by: str = "The cuts") -> Source:
         """Give the known columns their fitted types and marks. Symbols keep their spelling."""
         columns = {column.name: column for column in source.columns}
         left_out = ignored(source.options)
         given_as = {name: name for name in columns if name in self and name not in left_out}
-        given_as |= dict(zip(needed, _found(needed, columns, "The cuts"), strict=True))
+        given_as |= dict(zip(needed, _found(needed, columns, by), strict=True))
         others = columns.keys() - given_as.values()
         marks = {name: own_marks(source.options, name) for name in others}
         for cells in self.cells_of(source, list(given_as)):

@@ -85,20 +85,25 @@ class SqlColumn(NamedTuple):
         in_full = datetime.datetime.fromisoformat(str(end)).isoformat(" ", "microseconds")
         if notation.in_utc:
             return f"CAST({name} AS TIMESTAMPTZ) {sign} TIMESTAMPTZ '{in_full}+00:00'"
+        is_iso = notation.date_format in (None, ISO)
+        if self.dialect == "mysql":  # whose plain cast would drop the parts of a second
+            time = f"CAST({name} AS DATETIME(6))"
+            parsed = f"STRPTIME({self._text}, {sql_literal(notation.date_format)})"
+            either = f"CASE WHEN {self._text} LIKE '____-__-__%' THEN {time} ELSE {parsed} END"
+            return f"{time if is_iso else either} {sign} '{in_full}'"
+        if not is_iso and self.dialect == "sqlite":
+            raise RoughSetsError(f"SQLite cannot read dates in the form {notation.date_format!r}.")
+        if not is_iso and self.dialect in (
+            None,
+            "postgres",
+        ):  # a cast of text would go by DateStyle
+            return f"{name} {sign} TIMESTAMP '{in_full}'"
         as_time = f"CAST({name} AS TIMESTAMP) {sign} CAST('{in_full}' AS TIMESTAMP)"
         # SQLite has text for dates. There a time is over its short spelling and under its full one.
         as_text = f"REPLACE({self._text}, 'T', ' ') {sign} '{end if sign == '>=' else in_full}'"
-        if self.dialect == "mysql":  # whose cast would drop the parts of a second
-            return f"CAST({name} AS DATETIME(6)) {sign} '{in_full}'"
-        if self.dialect == "sqlite" and notation.date_format in (None, ISO):
-            return as_text
-        if self.dialect == "sqlite":
-            raise RoughSetsError(f"SQLite cannot read dates in the form {notation.date_format!r}.")
-        if self.dialect:
-            return as_time
-        if notation.date_format not in (None, ISO):
-            return f"CAST({name} AS TIMESTAMP) {sign} TIMESTAMP '{in_full}'"
-        return f"CASE WHEN {IN_SQLITE} THEN {as_text} ELSE {as_time} END"
+        if self.dialect is None:
+            return f"CASE WHEN {IN_SQLITE} THEN {as_text} ELSE {as_time} END"
+        return as_text if self.dialect == "sqlite" else as_time
 
     def is_value(self, value: Any) -> str:
         """Test for whatever counts as this value. None is a missing one."""
@@ -136,19 +141,23 @@ class SqlColumn(NamedTuple):
     def _has_text(self, values: Sequence[Any]) -> str:
         """Match any spelling of the values, unless the table held two of them as different ones."""
         uses = Counter(map(folded, self.meaning.values))
-        exact = []
+        exact, trimmed = [], []
         any_case: dict[str, str] = {}
         for value in values:
             key = folded(value)
             keeps_case = self.meaning.notation.keeps_case and isinstance(key, str)
-            if uses[key] > 1 or keeps_case or case_matters(str(value)):
+            if uses[key] > 1:
                 exact.append(sql_literal(str(value)))
+                continue
+            if keeps_case or (isinstance(key, str) and case_matters(key)):
+                trimmed.append(sql_literal(str(value).strip()))
                 continue
             spellings = [str(value).strip(), str(key)]
             if re.fullmatch(r"\d{4}-\d\d-\d\d", str(key)):
                 spellings.append(f"{key} 00:00:00")
             any_case |= {s.lower(): f"LOWER({sql_literal(s)})" for s in reversed(spellings)}
-        lists = {self._text: exact, f"LOWER(TRIM({self._text}))": list(any_case.values())}
+        plain = f"TRIM({self._text})"
+        lists = {self._text: exact, plain: trimmed, f"LOWER({plain})": list(any_case.values())}
         tests = [self._is_in(text, each) for text, each in lists.items() if each]
         return tests[0] if len(tests) == 1 else sql_joined(" OR ", tests)
 

@@ -175,7 +175,14 @@ def test_an_unseen_symbol_has_no_weight_and_is_reported():
     discretizer = rs.Discretizer("optimal", group=True, encode="woe").fit(X, y)
     with pytest.warns(UserWarning, match="No group of 'job' lists 'no ne'"):
         assert discretizer.transform(X[:1].assign(job="no ne"))[0, 2] == 0
-    assert rs.Cuts({"job": [["none"], ["cook"]]}).intervals("job", ["no ne"]).tolist() == [1]
+    groups = {"job": [["none"], ["cook"]]}
+    fixed = rs.Discretizer("joint", cuts=groups).fit(X, y).cuts_
+    for cuts in fixed, discretizer.cuts_ | groups, rs.Cuts({**discretizer.cuts_, **groups}):
+        assert set(cuts["job"][1]) == {"cook", "clerk", "nurse", "pilot"}
+        with pytest.warns(UserWarning, match="lists 'no ne'"):
+            assert np.isnan(cuts.intervals("job", ["no ne"])).all()
+    with pytest.warns(UserWarning, match="so the last one takes it"):
+        assert rs.Cuts(groups).intervals("job", ["no ne"]).tolist() == [1]
 
 
 def test_a_short_count_gets_weights_too():

@@ -51,6 +51,13 @@ def test_counting_takes_one_query(monkeypatch):
     assert len(rs.induce_rules(table, "concise")) > len(queries) == 1
 
 
+def test_the_rows_that_were_learned_from_cannot_certify():
+    cells = renamed(cases(0, 2))
+    rules = rs.induce_rules(rs.LazyTable(pl.from_arrow(cells).lazy(), "class"), "concise")
+    with pytest.raises(rs.RoughSetsError, match="were learned from these rows"):
+        rules.certified(cells)
+
+
 def test_exact_rules_are_refused():
     with pytest.raises(rs.RoughSetsError, match="On an engine the methods are"):
         rs.induce_rules(rs.LazyTable(pl.from_arrow(cases(0, 2)).lazy(), "class"))

@@ -3,6 +3,7 @@
 import datetime
 import os
 import sqlite3
+from contextlib import nullcontext
 
 import duckdb
 import numpy as np
@@ -127,7 +128,7 @@ def cases(seed, n_classes, count=900, *, is_new=False):
     texts = np.array(WORDS, object)[word]
     if is_new:
         x = np.where(rng.random(count) < 0.05, np.nan, rng.integers(-60, 60, count) / 20)
-        texts[:4] = " big TOWN", "unseen", "?", "a"
+        texts[:4] = " big TOWN", "unseen", "?", " A "
 
     def column(values, kind=None):
         return pa.array(values, kind, mask=(rng.random(count) < 0.05) & is_new, from_pandas=False)
@@ -199,6 +200,20 @@ def test_cuts_with_float32_codes_dates_and_unknown_values(database):
         database(new, cuts.to_sql, outcomes=outcomes)[0]
         == np.nan_to_num(expected[0], nan=7).tolist()
     )
+
+
+def test_dates_that_were_fitted_day_first_are_right_or_fail(database, request):
+    days = [datetime.date(2020, month, 8 - month) for month in range(1, 8)]
+    texts = [f"{day:%d/%m/%Y}" for day in days]
+    table = rs.InformationSystem({"on": texts}, date_format="%d/%m/%Y")
+    cuts = rs.Cuts({"on": [datetime.date(2020, 3, 20)]}, schema=table.schema)
+    name, _ = request.node.callspec.params["database"]
+    for cells in days, texts:
+        works = name == "mysql" or (cells is days and name != "sqlite")
+        with (
+            nullcontext() if works else pytest.raises(Exception, match=r"(?i)timestamp|syntax|form")
+        ):
+            assert database(pa.table({"on": cells}), cuts.to_sql) == [[0, 0, 0, 1, 1, 1, 1]]
 
 
 def test_parts_of_a_second(database):

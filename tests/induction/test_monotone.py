@@ -93,6 +93,14 @@ def test_noise_seldom_gets_a_rule():
     assert sum(map(has_rules, map(np.random.default_rng, range(100)))) <= 10
 
 
+def test_rules_from_intervals_take_the_raw_numbers():
+    table = rs.DecisionTable(hotels(0))
+    cut = rs.discretize(table, "frequency")
+    rules = rs.induce_rules(cut, "concise", model=MODEL)
+    assert {"size", "price"} <= set(rules.attributes)
+    assert rules.predict(table).tolist() == rules.predict(cut).tolist()
+
+
 def test_limits_hold():
     limits = {"max_rules": 4, "max_length": 1, "min_support": 100}
     rules = rs.induce_rules(rs.DecisionTable(hotels(0)), "concise", model=MODEL, **limits)

@@ -72,9 +72,9 @@ def test_a_reason_is_what_the_best_value_would_gain(card):
 
 def test_an_unseen_symbol_counts_as_the_average(card):
     frame = loans()
-    assert card.points(frame.assign(job="actor")).mean() == pytest.approx(
-        card.points(frame).mean(), abs=1
-    )
+    with pytest.warns(UserWarning, match="have not seen 'actor'"):
+        points = card.points(frame.assign(job="actor"))
+    assert points.mean() == pytest.approx(card.points(frame).mean(), abs=1)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_with_nothing_to_learn_it_gives_the_shares():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"monotone": ["job"]}, "the attributes with an order are"),
+        ({"monotone": ["job"]}, "no attribute with an order"),
         ({"monotone": {"age": "up"}}, "'increasing', 'decreasing' or True"),
         ({"cuts": {"aeg": [1]}}, "Did you mean 'age'"),
         ({"max_rules": 3}, "limited by penalty="),

@@ -113,6 +113,13 @@ def test_a_group_or_a_copied_row_counts_once(rules):
         assert set(rules.certified(held_out).decide(few)) == {None}
 
 
+def test_rows_that_repeat_by_chance_are_held_out_one_by_one():
+    rng = np.random.default_rng(22)
+    x = rng.integers(0, 100, (2100, 1))
+    y = np.digitize(x[:, 0] + 8 * rng.normal(size=2100), [33, 66])
+    assert rs.RuleClassifier(level=0.9).fit(x, y).rules_.to_dict()["regions"]["n_rows"] == 700
+
+
 def test_rows_that_were_learned_from_do_not_vouch(rules):
     with pytest.raises(rs.RoughSetsError, match="were learned from these rows"):
         rules.certified(loans())
@@ -120,6 +127,7 @@ def test_rows_that_were_learned_from_do_not_vouch(rules):
     assert mixed.to_text() == rules.certified(loans(1, 700)).to_text()
     assert mixed.with_costs({"bad": 1, "good": 1}).notes == rules.notes
     assert "Left out 500 rows" in " ".join(mixed.notes)
+    assert rules.measured_on(rs.DecisionTable(loans(1))).certified(loans(1)).to_dict()["regions"]
     beds = loans().assign(bed=np.arange(3000) // 5)
     grouped = rs.induce_rules(rs.DecisionTable(beds[:2002], "risk", groups="bed"), "concise")
     assert "Left out 3 rows" in " ".join(grouped.certified(beds[2002:]).notes)
@@ -183,6 +191,7 @@ def test_costs_give_the_cheapest_decision_and_leave_the_probabilities():
         (lambda rules: rules.with_costs({"bad": 5}), "get 'good' wrong too"),
         (lambda rules: rules.with_costs({"bad": 5, "god": 1}), "Did you mean 'good'"),
         (lambda rules: rules.with_costs({"bad": 5, "good": 1}, defer=-1), "over 0"),
+        (lambda rules: rules.certified(loans(1).assign(risk=1)), "have the classes 1, and"),
         (lambda rules: rules.certified(loans(1), level=90), "between 0 and 1"),
         (lambda rules: rules.certified(loans(1).drop(columns="risk")), "no column 'risk'"),
     ],
