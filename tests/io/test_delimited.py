@@ -63,7 +63,7 @@ AS_SAVED = {
     "no last line end": CLEAN.strip(),
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "pandas index": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.splitlines())),
     "row names of R": "".join(
         f"r{i}," * bool(i) + f"{line}\n" for i, line in enumerate(CLEAN.splitlines())
@@ -198,7 +198,7 @@ def test_wide_files(file, label):
         (CLEAN.replace("?", "about 5"), "'price' holds numbers, but also 'about 5' on line 5"),
         ('a,b,d\n"x\ny",0.5,y\n\nx,1.5,y\nx,2.5,n\nx,oops,n\n', "'oops' on line 7"),
         ("a;d\n1,234;y\n567;n\n", "'1,234' on line 2 could have a decimal mark.*decimal="),
-        (gzip.compress(CLEAN.encode())[:-9], "damaged"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged"),
         ("a,d\ncafé,né".encode()[:-1], "not in utf-8"),
         ("a,d,remarks\n" + "x,y,\n" * 9 + "x,n,check\n", "'remarks' is missing in all but 1 row"),
         (bytes(range(256)) * 9, "not text"),
