@@ -39,9 +39,9 @@ def originals(parts: Array, labels: Array, classes: Array) -> Array:
     usual = np.exp(np.bincount(classes, np.log(repeats)) / np.bincount(classes).clip(1))
     is_copied = _are_unlikely_twice(patterns, repeats)
     varies = np.bincount(pattern_of, labels != labels[firsts][pattern_of]) > 0
-    # Copies share their label, so the rows that do not show how often chance repeats a row.
-    if len(firsts) ** 2 < len(keys) or _FAR_MORE * varies.sum() > np.count_nonzero(repeats > 1):
-        is_copied &= ~varies & (len(parts) > 1 or not varies.any())
+    # A single column has no parts that could meet by chance. Only its labels can show that.
+    if len(firsts) ** 2 < len(keys) or (len(parts) == 1 and varies.any()):
+        is_copied &= ~varies
     else:
         is_copied |= _are_resampled(patterns, repeats, classes, usual)[classes]
     is_copied &= repeats <= _FAR_MORE * usual[classes]

@@ -11,7 +11,7 @@ from roughsets._random import random_stream
 from roughsets.errors import RoughSetsError, counted
 from roughsets.io import read_new_rows
 from roughsets.learning import one_of_each
-from roughsets.schema import Column, Schema, encode_frame, with_role
+from roughsets.schema import Column, Schema, encode_frame, folded, with_role
 from roughsets.tables import DecisionTable, grouping_column, neighbours_of, observations_of
 
 _MOST_COMPARED = 64  # columns, which tell rows apart well enough
@@ -91,6 +91,6 @@ def _hashes(column: Column) -> Array:
     if domain.quantity:
         bits = domain.numbers.astype(np.float64).view(np.uint64)
     else:
-        bits = np.array([hash(str(value)) for value in domain.values], np.int64).view(np.uint64)
+        bits = np.array([hash(folded(value)) for value in domain.values], np.int64).view(np.uint64)
     hashes: Array = np.append(bits ^ bits >> np.uint64(32), np.uint64(1))[column.codes]
     return hashes
