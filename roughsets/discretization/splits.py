@@ -10,7 +10,6 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.learning import (
-    FIRST_ROWS,
     NARROW,
     AdditiveModel,
     Cost,
@@ -18,8 +17,8 @@ from roughsets.learning import (
     TermSearch,
     bar_for_best,
     bin_columns,
-    correlations,
     flag_codes,
+    standardized,
     sums_by_bin,
 )
 
@@ -77,8 +76,8 @@ class SplitSearch(TermSearch[Split]):
         """Return 1 for a copy of a stronger attribute, and next to 0 unless it is nearly one."""
         relevant = np.flatnonzero(self.is_relevant[self._ordered])
         falling = relevant[np.argsort(-evidence[self._ordered[relevant]], kind="stable")]
-        ranks = self._bins.codes_of(falling)[:, :FIRST_ROWS]
-        with_stronger = np.tril(correlations(ranks, ranks[:_OFFERS]), -1)
+        ranks = standardized(self._bins.codes_of(falling))
+        with_stronger = np.tril(ranks @ ranks[:_OFFERS].T, -1)
         shares = np.zeros(len(evidence))
         shares[self._ordered[falling]] = (with_stronger**8).max(axis=1, initial=0)
         return shares

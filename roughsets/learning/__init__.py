@@ -31,9 +31,9 @@ from roughsets.learning.search import (
     ScaledTerm,
     TermSearch,
     bar_for_best,
-    correlations,
     enough_of,
     log_odds,
+    standardized,
 )
 from roughsets.learning.series import Neighbours, neighbours_in
 from roughsets.learning.targets import Classes, Measurement, Ordered, Residuals, Target
@@ -61,7 +61,6 @@ __all__ = [
     "TermSearch",
     "bar_for_best",
     "bin_columns",
-    "correlations",
     "enough_of",
     "even_boundaries",
     "first_of_best",
@@ -75,6 +74,7 @@ __all__ = [
     "originals_in",
     "shuffled_rows",
     "stages",
+    "standardized",
     "sums_by_bin",
     "weights_of_all",
 ]

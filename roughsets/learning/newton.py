@@ -1,6 +1,7 @@
 """Newton's method, which all our fits use."""
 
 from collections.abc import Callable
+from itertools import count
 from typing import TypeVar
 
 import numpy as np
@@ -22,14 +23,15 @@ def minimize(
     """Take Newton's steps, each halved while it overshoots, until one promises next to nothing.
 
     `loss_at` also returns what the other two need. A Hessian is dear, so an old one serves while
-    the steps shrink quickly.
+    the steps shrink quickly. Where even fresh ones do not help, they are taken ever more seldom.
     """
     point, (loss, state) = start, loss_at(start)
     inverse, promised = inverse_hessian_at(state), np.inf
-    while True:
+    for n_steps in count():
         descent = descent_at(point, state)
         step = np.einsum("...ij,...j->...i", inverse, descent)
-        if np.vdot(step, descent) > max(promised / 16, tolerance):
+        is_due = n_steps < 4 or n_steps.bit_count() == 1
+        if is_due and np.vdot(step, descent) > max(promised / 16, tolerance):
             inverse = inverse_hessian_at(state)
             step = np.einsum("...ij,...j->...i", inverse, descent)
         promised = np.vdot(step, descent)
@@ -38,5 +40,6 @@ def minimize(
                 break
             step = step / 2
         else:
-            return point, float(loss), state
+            break
         point, (loss, state) = point + step, there
+    return point, float(loss), state

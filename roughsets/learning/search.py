@@ -25,7 +25,7 @@ _ALIKE = 0.95  # the correlation from which two terms say the same
 _BAR = 3
 #: On many rows nearly any term beats chance, so it must also explain this share of the entropy.
 _LEAST_SHARE = 0.0003
-_MOST_ROWS = 40_000  # at that price, more would only move the effects a little
+_MOST_ROWS = 30_000  # at that price, more would only move the effects a little
 
 
 class Cost(NamedTuple):
@@ -112,6 +112,7 @@ class TermSearch(ABC, Generic[Key]):
     def _improved(self, model: AdditiveModel) -> AdditiveModel | None:
         offers = self._scaled(self._rivals(model))
         plan = list(_Expansion(model, offers, self).improvements()) if offers else []
+        offers = {term: offers[term] for terms in plan for term in terms if term in offers}
         to_beat = model.loss + self.price(model.terms) - CLOSE_ENOUGH
         while plan:
             added = {term: offers[term] for term in plan[-1] if term in offers}
@@ -161,16 +162,12 @@ def log_odds(model: AdditiveModel) -> dict[Any, Array]:
     return {term.key: term.spread * effects[term].ravel() for term in model.terms}
 
 
-def correlations(ones: Array, others: Array) -> Array:
-    """Return those of the rows of two matrices, or 0 for a constant row."""
-
-    def standard(rows: Array) -> Array:
-        centred = rows - rows.mean(axis=1, keepdims=True, dtype=np.float32)
-        scaled: Array = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-9)
-        return scaled
-
-    products: Array = standard(ones) @ standard(others).T
-    return products
+def standardized(rows: Iterable[Array]) -> Array:
+    """Stack the starts of some rows, so scaled that their products are their correlations."""
+    stacked = np.array([each[:FIRST_ROWS] for each in rows], np.float32, ndmin=2)
+    stacked -= stacked.sum(axis=1, keepdims=True) / max(stacked.shape[1], 1)
+    stacked /= np.sqrt(np.einsum("ij,ij->i", stacked, stacked))[:, None] + 1e-9
+    return stacked
 
 
 class _Expansion:
@@ -193,8 +190,8 @@ class _Expansion:
         self._prices, signs, families, self._fees = costs.T
         self._is_signed, self._same_family = signs > 0, families[:, None] == families
         self._matrix = model.expansion(list(offers.values()))
-        first_rows = [each[0, :FIRST_ROWS] for each in (model.terms | offers).values()]
-        self._correlations = correlations(np.array(first_rows), np.array(first_rows))
+        rows = standardized(each[0] for each in (model.terms | offers).values())
+        self._correlations = rows @ rows.T
         self._is_chosen = np.arange(len(self._keys)) < len(model.terms)
 
     def improvements(self) -> Iterator[list[ScaledTerm]]:

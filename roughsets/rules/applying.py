@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from roughsets.errors import RoughSetsError
 from roughsets.rules.regions import DEFER
-from roughsets.schema import find_column, free_name, sql_name
+from roughsets.rules.sql import SqlPredictor
+from roughsets.schema import SqlWriter, find_column, free_name, sql_name
 
 if TYPE_CHECKING:
     from roughsets.rules.rule_set import RuleSet
@@ -45,8 +46,17 @@ def with_decisions(rules: "RuleSet", native: Any) -> Any:
                 " type on the engine first."
             )
     if engine.is_duckdb():
-        return native.project(f"*, {rules.to_sql(dialect='duckdb')} AS {sql_name(added)}")
+        return _on_duckdb(rules, native, names, added)
     return native.selectExpr("*", f"{rules.to_sql(dialect='spark')} AS `{added}`")
+
+
+def _on_duckdb(rules: "RuleSet", frame: Any, names: list[str], added: str) -> Any:
+    """Give each value a column, which is far quicker than naming it within one expression."""
+    writer = SqlWriter(rules.schema, None, "duckdb", in_steps=True)
+    decision = SqlPredictor(rules._predictor, writer).decision()
+    for step in writer.steps:
+        frame = frame.project(", ".join(["*", *map("{} AS {}".format, step.values(), step)]))
+    return frame.project(", ".join([*map(sql_name, names), f"{decision} AS {sql_name(added)}"]))
 
 
 def _on_polars(rules: "RuleSet", frame: Any, used: list[str], added: str) -> Any:

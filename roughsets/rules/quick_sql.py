@@ -3,6 +3,7 @@
 It gives NULL for a row with a gap or an unusual cell, which the general SQL must then score.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,10 +17,19 @@ def quick_sum(writer: SqlWriter, start: int, terms: Sequence[tuple[int, Rule]]) 
     columns = {name: writer.column(name) for _, rule in terms for name in rule.conditions}
     if writer.dialect != "duckdb" or not all(map(_is_plain, columns.values())):
         return None
-    products = []
+    points_by_test = Counter({"TRUE": start})
     for points, rule in terms:
-        tests = [t for name, each in rule.conditions.items() for t in _tests(columns[name], each)]
-        products.append(f"{points}e0 * CAST({' AND '.join(tests) or 'TRUE'} AS DOUBLE)")
+        match list(rule.conditions.items()):
+            case [(name, Interval(low, high, ()))]:  # a scorecard's, which share their ends
+                for end, sign in (low, 1), (high, -1):
+                    if end is not None or sign > 0:
+                        test = _tests(columns[name], Interval(end, None)) or ["TRUE"]
+                        points_by_test[test[0]] += sign * points
+            case conditions:
+                tests = [test for name, each in conditions for test in _tests(columns[name], each)]
+                points_by_test[" AND ".join(tests) or "TRUE"] += points
+    start = points_by_test.pop("TRUE")
+    products = [f"{points}e0 * CAST({test} AS DOUBLE)" for test, points in points_by_test.items()]
     usual = sql_joined(" + ", ["0e0", *map(_if_usual, columns.values())])
     return sql_joined("\n  + ", [f"CASE WHEN isfinite({usual}) THEN {start} END", *products])
 

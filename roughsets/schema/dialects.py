@@ -14,15 +14,19 @@ _MOST_CHARACTERS = 300_000  # of values that must be written out several times
 class SqlWriter:
     """Writes one expression on the columns of a `table`. Its parts are in DuckDB's dialect."""
 
-    def __init__(self, schema: Schema, table: str | None, dialect: str | None) -> None:
+    def __init__(
+        self, schema: Schema, table: str | None, dialect: str | None, *, in_steps: bool = False
+    ) -> None:
+        """With `in_steps`, the caller makes a column of each value in `steps`."""
         if dialect is not None:
             from sqlglot.dialects import Dialects
 
             dialect = _OTHER_NAMES.get(str(dialect).lower(), str(dialect).lower())
             check_choice("dialect", dialect, [each.value for each in Dialects if each.value])
         self._schema, self._table, self.dialect = schema, table, dialect
+        self._in_steps = in_steps
         self._columns: dict[str, SqlColumn] = {}
-        self._steps: list[dict[str, str]] = []
+        self.steps: list[dict[str, str]] = []
 
     def column(self, name: str) -> SqlColumn:
         """Return the tests on a column."""
@@ -41,10 +45,10 @@ class SqlWriter:
                     f" rules, or one of {listed(list(filter(None, _NAMING)))}."
                 )
             return [f"({value})" for value in values]
-        step = self._alias(f"step{len(self._steps)}")
-        self._steps.append({self._alias(f"{step}_{n}"): each for n, each in enumerate(values)})
-        is_field = _NAMING[self.dialect] is _by_lambdas
-        return [f"{step}.{name}" if is_field else name for name in self._steps[-1]]
+        step = self._alias(f"step{len(self.steps)}")
+        self.steps.append({self._alias(f"{step}_{n}"): each for n, each in enumerate(values)})
+        is_field = _NAMING[self.dialect] is _by_lambdas and not self._in_steps
+        return [f"{step}.{name}" if is_field else name for name in self.steps[-1]]
 
     def greatest(self, values: Sequence[str]) -> str:
         """Return the greatest of some values."""
@@ -74,11 +78,11 @@ class SqlWriter:
 
     def finished(self, expression: str) -> str:
         """Return an expression with the values that were `named`, in the dialect."""
-        if not self._steps:
+        if not self.steps:
             return self._in_dialect(expression)
         steps = {
             self._alias(f"step{number}"): {name: self._in_dialect(step[name]) for name in step}
-            for number, step in enumerate(self._steps)
+            for number, step in enumerate(self.steps)
         }
         return _NAMING[self.dialect](self._in_dialect(expression), steps, self.dialect)
 

@@ -117,11 +117,10 @@ def encode_times(times: Array, in_utc: bool = False) -> tuple[Array, Domain]:
 
 def encode_floats(columns: Array) -> tuple[Array, list[Domain]]:
     """Encode each row of `columns`. Short ones share numpy's calls, which would cost the most."""
-    values = np.add(columns, 0.0, dtype=np.float64, order="C")
-    order = values.argsort()  # nan comes last
-    order += np.arange(len(values))[:, None] * values.shape[1]
-    rising = values.take(order)
-    del values  # here and below, to keep the peak of a long column low
+    rising = np.add(columns, 0.0, dtype=np.float64, order="C")
+    order = rising.argsort()  # nan comes last
+    order += np.arange(len(rising))[:, None] * rising.shape[1]
+    rising.sort()  # in place, to keep the peak of a long column low
     is_gap = np.isnan(rising)
     is_new = np.ones(rising.shape, np.bool_)
     is_new[:, 1:] = (rising[:, 1:] != rising[:, :-1]) & ~is_gap[:, :-1]
