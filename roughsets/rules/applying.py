@@ -23,15 +23,12 @@ def with_decisions(rules: "RuleSet", native: Any) -> Any:
         )
     types, engine = frame.collect_schema(), frame.implementation
     names = list(map(str, types))
-    added, used = (
-        free_name("predicted", names),
-        [find_column(each, names) for each in rules.attributes],
-    )
+    added = free_name("predicted", names)
+    used = [find_column(each, names) for each in rules.attributes]
     if isinstance(frame, nw.DataFrame):
         places = rules._decisions(rules._new_rows(native))
-        outcomes = nw.new_series(
-            added, [*rules.classes, None][: len(rules.classes) + (DEFER in places)], backend=engine
-        )
+        deferring = [None] if DEFER in places else []  # which would turn whole numbers to floats
+        outcomes = nw.new_series(added, [*rules.classes, *deferring], backend=engine)
         return frame.with_columns(outcomes[places % len(outcomes)]).to_native()
     if engine.is_polars():
         return _on_polars(rules, native, used or names[:1], added)

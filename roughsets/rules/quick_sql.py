@@ -3,6 +3,7 @@
 It gives NULL for a row with a gap or an unusual cell, which the general SQL must then score.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -83,8 +84,5 @@ def _tests(column: SqlColumn, condition: Any) -> list[str]:
 def _decimal(number: float) -> str:
     """Spell a short number as a decimal. DuckDB would round a longer one wrongly."""
     text = repr(number)
-    return (
-        text
-        if len(text.strip("-0.")) <= 8 and len(text) <= 12 and "n" not in text
-        else sql_literal(number)
-    )
+    is_short = len(text) <= 12 and len(text.strip("-0.")) <= 8
+    return text if is_short and math.isfinite(number) else sql_literal(number)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any
 
+import numpy as np
+
 from roughsets.rules.conditions import Bound, Interval, in_order
 from roughsets.rules.costs import TIE, Costs
 from roughsets.rules.predictor import Predictor
@@ -49,14 +51,9 @@ class SqlPredictor:
         """Decide between two classes by a threshold for each, which is shorter and quicker."""
         (lead,) = self._writer.named(self._log_odds(baseline))
         cases: list[tuple[str, str]] = []
+        least = np.subtract(policy.thresholds, TIE) if isinstance(policy, Costs) else policy.lower
         for place in self._predictor.by_size.tolist():
-            least = (
-                policy.thresholds[place] - TIE if isinstance(policy, Costs) else policy.lower[place]
-            )
-            share = (least - baseline.noise / 2) / (1 - baseline.noise or TIE)
-            odds = (
-                math.log(share / (1 - share)) if 0 < share < 1 else math.copysign(1e9, share - 0.5)
-            )
+            odds = _log_odds_at(least[place], baseline.noise)
             if isinstance(policy, Certificate):  # only the leader can be sure
                 odds = max(odds, TIE * len(cases))
             cases.append((f"{2 * place - 1} * {lead} >= {sql_literal(odds)}", classes[place]))
@@ -70,14 +67,10 @@ class SqlPredictor:
         ties = (sql_literal(TIE * (1 - rank / len(order))) for rank in range(len(order)))
         saved = self._writer.named(*parts)
         options = list(map("({} + {})".format, saved, ties))
-        deferring = (
-            [f"{sql_joined(' + ', saved)} - {sql_literal(costs.defer / unit)}"]
-            if costs.defer
-            else []
-        )
-        return _picked(
-            self._writer.greatest(options + deferring), options, [classes[n] for n in order]
-        )
+        savings = list(options)
+        if costs.defer:
+            savings.append(f"{sql_joined(' + ', saved)} - {sql_literal(costs.defer / unit)}")
+        return _picked(self._writer.greatest(savings), options, [classes[n] for n in order])
 
     def leader(self, names: Sequence[str] = ()) -> str:
         """Return the class that `Predictor.leaders` gives: by its place, unless it has a name."""
@@ -220,6 +213,12 @@ class SqlPredictor:
         leader, top = named(self.leader(), self._writer.greatest(scores))
         lifted = (sql_case([(f"{leader} = {n}", top)], each) for n, each in enumerate(scores))
         return named(*(f"EXP({each})" for each in lifted)), calibration.noise
+
+
+def _log_odds_at(probability: float, noise: float) -> float:
+    """Return the lead that gives one of two classes this probability, or one past all reach."""
+    share = (probability - noise / 2) / (1 - noise or TIE)
+    return math.log(share / (1 - share)) if 0 < share < 1 else math.copysign(1e9, share - 0.5)
 
 
 def _first_known(quick: str | None, general: str) -> str:

@@ -63,6 +63,7 @@ def test_noise_seldom_gets_a_cut(count, n_classes):
     assert n_cut <= 15
 
 
+@pytest.mark.long
 def test_of_ten_near_copies_few_are_cut():
     n_cut = 0
     for rng in map(np.random.default_rng, range(5)):

@@ -74,6 +74,7 @@ def plain_steps(search):
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])
+@pytest.mark.long
 def test_a_round_takes_the_steps_of_the_plain_search(n_classes):
     changes = set()
     for seed in range(25):

@@ -120,6 +120,7 @@ def test_rows_that_repeat_by_chance_are_held_out_one_by_one():
     assert rs.RuleClassifier(level=0.9).fit(x, y).rules_.to_dict()["regions"]["n_rows"] == 700
 
 
+@pytest.mark.long
 def test_rows_that_were_learned_from_do_not_vouch(rules):
     with pytest.raises(rs.RoughSetsError, match="were learned from these rows"):
         rules.certified(loans())
@@ -141,6 +142,7 @@ def test_a_part_of_the_rules_is_not_certified(rules):
             part.approximate(loans(2), "bad")
 
 
+@pytest.mark.long
 def test_the_classifier_and_the_command_hold_rows_out(run, tmp_path):
     X = loans()
     X.to_csv(tmp_path / "loans.csv", index=False)
@@ -201,6 +203,7 @@ def test_bad_input_is_named(rules, call, message):
         call(rules)
 
 
+@pytest.mark.long
 def test_the_strongest_concise_rules_are_fitted_again():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(6000, 8))
