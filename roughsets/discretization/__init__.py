@@ -5,6 +5,7 @@ from roughsets.discretization.fixed import fixed_cuts
 from roughsets.discretization.frequency import equal_frequency_cuts
 from roughsets.discretization.joint import Binning, JointOptions, has_thresholds, joint_model
 from roughsets.discretization.methods import LEARNED, METHODS, discretize, find_cuts, is_supervised
+from roughsets.discretization.points import are_groups
 from roughsets.discretization.summary import CutSummary, IntervalSummary
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "Cuts",
     "IntervalSummary",
     "JointOptions",
+    "are_groups",
     "discretize",
     "equal_frequency_cuts",
     "find_cuts",

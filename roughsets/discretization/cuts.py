@@ -150,7 +150,7 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
     @property
     def step(self) -> Step:
         """How to get these cuts for another table: by their method, or else as they are."""
-        return self._step or Step(those_present, {"cuts": self})
+        return self._step or Step(_those_present, {"cuts": self})
 
     def __getitem__(self, name: str) -> tuple[Any, ...]:
         parts = copy.copy(self._groups[name]) if name in self._groups else Points(self._cuts[name])
@@ -440,6 +440,6 @@ def _with_measurements(schema: Schema, cuts: dict[str, tuple[Any, ...]]) -> Sche
     return Schema(meanings, schema.conditions)
 
 
-def those_present(table: InformationSystem, cuts: Cuts) -> Cuts:
+def _those_present(table: InformationSystem, cuts: Cuts) -> Cuts:
     """Keep to the table's attributes, of which a redone selection may have dropped some."""
     return Cuts({name: cuts[name] for name in table.conditions if name in cuts}, cuts.method)

@@ -11,7 +11,14 @@ from roughsets._compiled import Array, one_blas_thread
 from roughsets._progress import progress
 from roughsets.discretization.cuts import Cuts
 from roughsets.discretization.groups import Groups
-from roughsets.discretization.splits import Split, SplitAttributes, SplitSearch, groups_of
+from roughsets.discretization.points import are_groups
+from roughsets.discretization.splits import (
+    Split,
+    SplitAttributes,
+    SplitSearch,
+    groups_of,
+    starts_of,
+)
 from roughsets.errors import RoughSetsError, listed, rows_in
 from roughsets.learning import (
     INTERCEPT,
@@ -250,7 +257,7 @@ def _given_bins(column: Column, options: JointOptions) -> tuple[Sequence[Any], A
 
 
 def _given_splits(attribute: int, column: Column, parts: Any, bins: Array) -> Iterator[Split]:
-    gap, is_grouped = len(bins) - 1, bool(parts) and isinstance(parts[0], tuple)
+    gap, is_grouped = len(bins) - 1, are_groups(parts)
     ordinary = np.flatnonzero(bins < len(parts) + (not is_grouped))
     steps = ordinary[1:][np.diff(bins[ordinary].astype(np.int64)) != 0]
     are_neighbours = len(steps) < len(np.unique(bins[ordinary]))
@@ -270,7 +277,7 @@ def _found_bins(
         bins = bins.max() - bins if _is_ordered(domain) else bins  # from the lowest values up
         parts = Groups.found(domain.values[bins == n].tolist() for n in range(bins.max() + 1))
         return parts, np.append(bins, len(parts))
-    starts = sorted(split.codes.start for split in splits if isinstance(split.codes, range))
+    starts = starts_of(splits)
     sizes = np.diff([0, *starts, len(domain.values), len(domain.values) + 1])
     n_bins = len(sizes) + len(options.special.get(column.name, ()))
     bins = np.repeat(

@@ -148,7 +148,7 @@ class SplitSearch(TermSearch[Split]):
         is_round = np.zeros(len(codes), np.bool_)
         is_round[codes.searchsorted(edges[edges < codes[-1]])] = True
         naming = math.log(len(starts) / max(int(is_round.sum()), 1))
-        ends = [0, *codes.searchsorted(_starts(own)).tolist(), len(codes)]
+        ends = [0, *codes.searchsorted(starts_of(own)).tolist(), len(codes)]
         for low, high in pairwise(ends):
             within = slice(low, high - 1)
             gains = self._gains(sums[:, low:high], self._all.directions[attribute])
@@ -214,7 +214,7 @@ class SplitSearch(TermSearch[Split]):
                 own = [split for split in keys if split.attribute == attribute]
                 under = room_under(attribute)
                 if self._all.is_ordered[attribute]:
-                    room = np.diff(under[[0, *_starts(own), -1]])
+                    room = np.diff(under[[0, *starts_of(own), -1]])
                 else:
                     room = np.bincount(groups_of(own, np.arange(len(under) - 1)), np.diff(under))
                 if len(room) > 1 and room.min() < 1:
@@ -237,5 +237,6 @@ def _gain(found: tuple[float, Split | None]) -> float:
     return found[0]
 
 
-def _starts(splits: Iterable[Split]) -> list[int]:
+def starts_of(splits: Iterable[Split]) -> list[int]:
+    """Return the first code over each threshold, in rising order."""
     return sorted(split.codes.start for split in splits if isinstance(split.codes, range))

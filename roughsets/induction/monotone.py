@@ -11,6 +11,7 @@ References
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ class MonotoneSearch(TermSearch[CodeRule]):
     """Rules with the label 1 raise the score, and those with 0 lower it."""
 
     def __init__(self, task: Task, sample: Sample, shares: Array, directions: Array) -> None:
-        factors = shares * sample.weights.sum() / np.bincount(sample.classes, sample.weights)
+        factors = replace(sample, shares=shares).class_factors
         ranks = np.argsort(np.argsort(sample.labels))
         self.target = Ordered(ranks[sample.classes], sample.weights * factors[sample.classes])
         super().__init__(AdditiveModel(self.target, {}))

@@ -6,7 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from roughsets.discretization import Binning, JointOptions, fixed_cuts, has_thresholds, joint_model
+from roughsets.discretization import (
+    Binning,
+    JointOptions,
+    are_groups,
+    fixed_cuts,
+    has_thresholds,
+    joint_model,
+)
 from roughsets.errors import RoughSetsError, check_share, listed
 from roughsets.induction.collecting import rule_set_of
 from roughsets.induction.covering import Limits
@@ -77,7 +84,7 @@ def _fitted(task: Task, options: JointOptions) -> tuple[list[Rule], list[str], B
 def _conditions(column: Column, binning: Binning, special: Sequence[float]) -> Iterator[Any]:
     """Yield what a value must be to lie in each bin but that of the gaps."""
     parts = binning.parts
-    if not (parts and isinstance(parts[0], list | tuple)):
+    if not are_groups(parts):
         for low, high in pairwise([None, *parts, None]):
             yield Interval(
                 low, high, tuple(code for code in special if code in Interval(low, high))

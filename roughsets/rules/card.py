@@ -138,7 +138,7 @@ class Scorecard(RuleSet):
 
         Of several classes, the points are those against the row's likeliest but the good one.
         """
-        rows, everyone = self._new_rows(data), super().explain
+        rows, lines = self._new_rows(data), self._lines()
         chances = self.predict_proba(rows)
         chances[:, self._scale.good] = -1
         rivals = chances.argmax(axis=1)
@@ -146,7 +146,7 @@ class Scorecard(RuleSet):
         for name in self.attributes:
             own, best = np.zeros((2, len(rivals)), np.int64)
             labels = np.full(len(rivals), "unknown", object)
-            for (attribute, condition), rules in self._lines().items():
+            for (attribute, condition), rules in lines.items():
                 if attribute == name:
                     points, met = self._line_points(rules)[rivals], ~failures(rules[0], rows)[0]
                     own[met], labels[met] = points[met], labelled(condition)
@@ -154,11 +154,10 @@ class Scorecard(RuleSet):
             totals = totals + own
             reasons.append(list(map(Reason, [name] * len(own), labels, (best - own).tolist())))
         by_row = ([each[row] for each in reasons if each[row].lost] for row in range(len(rivals)))
-        explained = []
-        for each, total, rival, costly in zip(everyone(rows), totals, rivals, by_row, strict=True):
-            rivalry = (self.classes[self._scale.good], self.classes[rival]) * (
-                len(self.classes) > 2
-            )
+        plain, explained = super().explain(rows), []
+        for each, total, rival, costly in zip(plain, totals, rivals, by_row, strict=True):
+            pair = self.classes[self._scale.good], self.classes[rival]
+            rivalry = pair if len(self.classes) > 2 else ()
             costliest = tuple(sorted(costly, key=lambda reason: -reason.lost))
             explained.append(replace(each, points=int(total), reasons=costliest, rivalry=rivalry))
         return explained

@@ -92,13 +92,11 @@ def labelled(condition: Any) -> str:
             return f"({start}, inf)" if high is None else f"({start}, {spelled(high)}]"
         case frozenset():
             return described("", condition).removeprefix(" in ")
-    return (
-        "missing"
-        if condition is None
-        else spelled(condition)
-        if isinstance(condition, float)
-        else _in_words(condition)
-    )
+        case None:
+            return "missing"
+        case float():
+            return spelled(condition)
+    return _in_words(condition)
 
 
 def in_order(values: frozenset[Any]) -> list[Any]:

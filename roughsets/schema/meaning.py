@@ -146,21 +146,14 @@ class Meaning(NamedTuple):
         missing, unseen = len(self.values), len(self.values) + 1
         domain = Domain(object_array(self.values), has_missing=True)
         code_of = {label: code for code, label in enumerate(self.values)}
-        if raw.kind == "continuous":
-            measured = raw.read(cells)
-            bins = np.append(self.binned.bins_of(measured.domain.values), len(labels))[
-                measured.codes
-            ]
-        else:
-            matched, _ = raw.match(cells)
-            bins = np.append(self.binned.bins_of(raw.values), [len(labels), len(labels) + 1])[
-                matched.codes
-            ]
-        codes = np.array([*(code_of.get(each, unseen) for each in labels), missing, unseen])[bins]
+        is_measured = raw.kind == "continuous"
+        column = raw.read(cells) if is_measured else raw.match(cells)[0]
+        bins = self.binned.bins_of(column.domain.values)
+        of_labels = np.array([code_of.get(each, unseen) for each in labels])
+        codes = np.append(of_labels[bins], [missing, unseen])[column.codes]
         if not cells.column.domain.quantity:  # the rows may have been cut already
-            as_labels = np.array([code_of.get(each, -1) for each in cells.values()])[
-                cells.column.codes
-            ]
+            of_cells = np.array([code_of.get(each, -1) for each in cells.values()])
+            as_labels = of_cells[cells.column.codes]
             codes = np.where(as_labels < 0, codes, as_labels)
         others = cells.values(np.unique(cells.column.codes[codes == unseen]))
         return Column(cells.name, codes.astype(np.min_scalar_type(unseen)), domain), others

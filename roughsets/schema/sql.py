@@ -53,8 +53,9 @@ class SqlColumn(NamedTuple):
         if meaning.quantity != "number":
             return []
         tests = [_compared_number(name, "=", mark) for mark in numbers_among(marks)]
-        has_nan = may_be_nan and self.dialect not in ("sqlite", "mysql")
-        return tests + [f"{name} > 0 AND -1e0 * {name} > 0"] * has_nan
+        if may_be_nan and self.dialect not in ("sqlite", "mysql"):
+            tests.append(f"{name} > 0 AND -1e0 * {name} > 0")
+        return tests
 
     def is_missing(self) -> str:
         """Test for a null, or any other gap."""
@@ -93,10 +94,8 @@ class SqlColumn(NamedTuple):
             return f"{time if is_iso else either} {sign} '{in_full}'"
         if not is_iso and self.dialect == "sqlite":
             raise RoughSetsError(f"SQLite cannot read dates in the form {notation.date_format!r}.")
-        if not is_iso and self.dialect in (
-            None,
-            "postgres",
-        ):  # a cast of text would go by DateStyle
+        if not is_iso and self.dialect in (None, "postgres"):
+            # With no cast, since one of text would go by PostgreSQL's DateStyle.
             return f"{name} {sign} TIMESTAMP '{in_full}'"
         as_time = f"CAST({name} AS TIMESTAMP) {sign} CAST('{in_full}' AS TIMESTAMP)"
         # SQLite has text for dates. There a time is over its short spelling and under its full one.

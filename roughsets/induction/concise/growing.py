@@ -138,10 +138,8 @@ class Growth:
     def _best_sets(self, attributes: Array, sums: Array, most: int) -> Iterator[Found]:
         """Try the symbol that favours the class most, the best two, and so on."""
         if self._sides is not None:
-            sums = (
-                sums
-                * (np.arange(sums.shape[1]) != self._candidates.gaps[attributes, None])[..., None]
-            )
+            is_value = np.arange(sums.shape[1]) != self._candidates.gaps[attributes, None]
+            sums = sums * is_value[..., None]
         against = (sums[..., 1] + 1) / (sums[..., 0] + 1)
         order = np.argsort(np.where(sums[..., 0] > 0, against, np.inf), axis=1, kind="stable")
         merits = self._merit(np.take_along_axis(sums, order[..., None], axis=1).cumsum(axis=1))
