@@ -104,6 +104,7 @@ JOBS = {
     "induce_rules, concise, numbers": Job(lambda t: rs.induce_rules(t, "concise"), 1, True),
     "induce_rules, blocks": Job(lambda t: rs.induce_rules(t, "blocks"), 0.1),
     "induce_rules, lem2": Job(rs.induce_rules, 0.1),
+    "induce_rules, mlem2": Job(lambda t: rs.induce_rules(t, "mlem2"), 0.002, True),
     "induce_rules, modlem": Job(lambda t: rs.induce_rules(t, "modlem"), 0.02, True),
     "induce_rules, all, up to 2 long": Job(
         lambda t: rs.induce_rules(t, "all", max_length=2, min_support=0.3 if len(t) < 99 else 3),
@@ -120,6 +121,13 @@ JOBS = {
     "Neighborhood": _model(rs.Neighborhood(), 0.02),
     "Fuzzy": _model(rs.Fuzzy(), 0.02),
     "Dominance": _model(rs.Dominance(), 0.02),
+    "Dominance, variable consistency": _model(rs.Dominance(consistency=0.02), 0.02),
+    "quickreduct, by granules": Job(
+        lambda t: rs.quickreduct(t, "neighborhood_decision_error"), 0.01, True
+    ),
+    "Multigranulation": Job(
+        lambda t: rs.Multigranulation([_first(t), t.conditions[5:]]).find_reduct(t), 0.1
+    ),
     "select_objects": Job(rs.select_objects, 0.02, True),
     "LazyTable, a reduct on Polars": Job(
         lambda frame: rs.find_reduct(rs.LazyTable(frame, symbolic="all")), prepare=_lazy

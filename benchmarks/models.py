@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from sklearn.model_selection import StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import minmax_scale
@@ -72,6 +73,38 @@ def against_frfs():
         row(name, *race(ours, theirs), len(found))
 
 
+def own_share(counts, classes):
+    return np.mean(counts[np.arange(len(classes)), classes] / counts.sum(axis=1))
+
+
+def by_cdist(X, y, granules, threshold):
+    """The forward search as a paper's own code has it, with a matrix of all pairs."""
+    X, members = minmax_scale(X), np.eye(y.max() + 1, dtype=np.float32)[y]
+    chosen, reached = [], own_share(np.tile(members.sum(axis=0), (len(y), 1)), y)
+    while left := [j for j in range(X.shape[1]) if j not in chosen]:
+        values = [own_share(granules(X[:, [*chosen, j]]) @ members, y) for j in left]
+        if max(values) <= reached + threshold:
+            break
+        chosen.append(left[np.argmax(values)])
+        reached = max(values)
+    return [f"x{j}" for j in chosen]
+
+
+def against_cdist():
+    X, y = gaussian(5000, 30)
+    heading("own criterion, 5,000 × 30", "quickreduct", "a loop over cdist", "ratio", "kept")
+    for model, granules in [
+        (rs.Neighborhood(0.15), lambda Z: cdist(Z, Z) <= 0.15),
+        (rs.Fuzzy(), lambda Z: 1 - cdist(Z, Z, "chebyshev")),
+    ]:
+        search = partial(rs.quickreduct, by=rs.Measure(own_share, model=model), threshold=0.002)
+        search(rs.DecisionTable.from_arrays(X[:300], y[:300]))
+        ours, found = best(lambda s=search: s(rs.DecisionTable.from_arrays(X, y)))
+        theirs, expected = best(partial(by_cdist, X, y, granules, 0.002))
+        assert list(found) == expected
+        row(title(model), *race(ours, theirs), len(found))
+
+
 def qualities(model):
     """Yield, for each fold of each table, the share kept and the accuracy at each tolerance."""
     for name in TABLES.split():
@@ -90,6 +123,7 @@ def qualities(model):
 
 
 def run():
+    against_cdist()
     against_frfs()
     heading(
         "model, 30 attributes", "2,000 rows", "20,000 rows", "200,000 rows", "kept", "peak memory"

@@ -45,12 +45,14 @@ if TYPE_CHECKING:
     from roughsets.evaluation import evaluate_rules as evaluate_rules
     from roughsets.evaluation import significance as significance
     from roughsets.evaluation import study as study
+    from roughsets.generalized import MEASURES as MEASURES
     from roughsets.generalized import Dominance as Dominance
     from roughsets.generalized import Fuzzy as Fuzzy
     from roughsets.generalized import FuzzyApproximation as FuzzyApproximation
     from roughsets.generalized import Incomplete as Incomplete
     from roughsets.generalized import Model as Model
     from roughsets.generalized import ModelReduct as ModelReduct
+    from roughsets.generalized import Multigranulation as Multigranulation
     from roughsets.generalized import Neighborhood as Neighborhood
     from roughsets.generalized import Relation as Relation
     from roughsets.generalized import ThreeWay as ThreeWay
@@ -60,7 +62,6 @@ if TYPE_CHECKING:
     from roughsets.induction import induce_rules as induce_rules
     from roughsets.io import read_table as read_table
     from roughsets.io import write_table as write_table
-    from roughsets.measures import MEASURES as MEASURES
     from roughsets.measures import Comparison as Comparison
     from roughsets.measures import Conflict as Conflict
     from roughsets.measures import ConflictCount as ConflictCount
@@ -140,7 +141,7 @@ _NAMES = {
     ),
     "io": "read_table write_table",
     "measures": (
-        "Comparison Conflict ConflictCount ConflictScan Formula MEASURES Measure Measured"
+        "Comparison Conflict ConflictCount ConflictScan Formula Measure Measured"
         " Uncertainties Uncertainty compare rank scan_conflicts uncertainty"
     ),
     "reducts": (
@@ -156,8 +157,8 @@ _NAMES = {
     "rules": "Bound Explanation Interval Rule RuleSet Scorecard",
     "induction": "induce_rules",
     "generalized": (
-        "Model Dominance Fuzzy FuzzyApproximation Incomplete ModelReduct Neighborhood Relation"
-        " ThreeWay VariablePrecision select_objects three_way_decisions"
+        "Model Dominance Fuzzy FuzzyApproximation Incomplete MEASURES ModelReduct Multigranulation"
+        " Neighborhood Relation ThreeWay VariablePrecision select_objects three_way_decisions"
     ),
     "engines": "LazyColumn LazyTable",
     "estimators": "Discretizer FuzzyRoughClassifier ReductSelector RuleClassifier",

@@ -11,7 +11,7 @@ from roughsets.cli.common import note, read, reading_options
 
 _IN_MEMORY_ONLY = (
     "order group_by counts format encoding sheet model all shortest costs significance output"
-    " level simpson"
+    " level simpson quick"
 )
 
 

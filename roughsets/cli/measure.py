@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> Output:
     table = read_anywhere(arguments)
     names = attributes(arguments.attributes, table)
     if arguments.model:
-        model = model_of(arguments)
+        model = model_of(arguments.model)
         dependency = model.dependency(prepared(table, model, arguments, names), names)
         result = {"model": repr(model), "attributes": names, "dependency": dependency}
         return Output(

@@ -5,6 +5,7 @@ examples:
   roughsets reduct zoo.csv --shortest --costs legs=5,milk=0.5 -o reduced.csv
   roughsets reduct zoo.csv --all --max-length 5
   roughsets reduct wine.csv --model fuzzy
+  roughsets reduct wine.csv --quick --by neighborhood:0.15 --threshold 0.001
   roughsets reduct "events/*.parquet" --engine duckdb --memory 2GB
 """
 
@@ -24,14 +25,14 @@ from roughsets.cli.common import (
     names,
     note,
     save,
-    symbolic,
 )
 from roughsets.cli.engines import add_engine_arguments, read_anywhere
-from roughsets.cli.models import add_model_argument, model_of, prepared
+from roughsets.cli.models import add_model_argument, model_of, prepared, quick_by
 
 #: The options that each way of searching takes.
 _TAKES = {
     "--all": {"kind", "max_length", "time_limit"},
+    "--quick": {"by", "threshold", "output"},
     "--model": {"tolerance", "required", "forbidden", "max_length", "output"},
     "--shortest": {"kind", "costs", "time_limit", "output", "significance"},
     "the greedy search": {
@@ -56,7 +57,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     way, add = ways.add_argument, parser.add_argument
     way("--all", action="store_true", help="list every reduct")
     way("--shortest", action="store_true", help="find the shortest one, with a proof")
+    way("--quick", action="store_true", help="run quickreduct, --by any measure or model")
     add_model_argument(ways)
+    add("--threshold", type=float, metavar="GAIN", help="with --quick: stop at so small a gain")
     add(
         "--kind",
         help="positive (default), generalized, entropy, maximum_distribution, pairs,"
@@ -102,9 +105,13 @@ def run(arguments: Namespace) -> Output:
     original = read_anywhere(arguments)
     if arguments.model:
         return _under_model(original, arguments, given - {"output"})
-    table = symbolic(original, arguments)
+    if arguments.quick:
+        return _quickly(original, arguments)
+    name = arguments.kind or arguments.by
+    model: Any = name and name in rs.MEASURES and rs.MEASURES[name].model
+    table = prepared(original, model, arguments)
     caveat = "" if table is original else " for these cuts"
-    kind = arguments.kind or _kind_for(table, original, arguments)
+    kind = arguments.kind or model or _kind_for(table, original, arguments)
     core = rs.core(table, kind)
     seconds = _SECONDS if arguments.time_limit is None else arguments.time_limit
     if arguments.all:
@@ -125,7 +132,8 @@ def run(arguments: Namespace) -> Output:
         }
         reduct = rs.find_reduct(table, kind, **options)
     _save(original, reduct, arguments)
-    note(*_doubts(table, reduct))
+    if not model:
+        note(*_doubts(table, reduct))
     if not reduct:
         note("The reduct is empty: with no attribute, nothing that a reduct keeps is lost.")
     output = _shown(reduct, list(core), facts)
@@ -172,18 +180,31 @@ def _doubts(table: rs.DecisionTable, reduct: rs.Reduct) -> tuple[str, ...]:
 def _way_of_searching(arguments: Namespace) -> str:
     if arguments.model:
         return "--model"
+    if arguments.quick:
+        return "--quick"
     if arguments.all:
         return "--all"
     return "--shortest" if arguments.shortest or arguments.costs else "the greedy search"
 
 
 def _under_model(table: rs.DecisionTable, arguments: Namespace, given: set[str]) -> Output:
-    model = model_of(arguments)
+    model = model_of(arguments.model)
     options = {name: getattr(arguments, name) for name in given}
     reduct = model.find_reduct(prepared(table, model, arguments), **options)
     _save(table, reduct, arguments)
     reached = f"Dependency: {reduct.dependency:.4f}, of {reduct.full_dependency:.4f} under {model}"
     return _shown(reduct, None, [reached])
+
+
+def _quickly(table: rs.DecisionTable, arguments: Namespace) -> Output:
+    by = arguments.by and quick_by(arguments.by)
+    model = by.model if isinstance(by, rs.Measure) else by
+    cut = prepared(table, model, arguments)
+    reduct = rs.quickreduct(cut, by, threshold=arguments.threshold)
+    _save(table, reduct, arguments)
+    if not reduct:
+        note("No single attribute gains, so quickreduct selects none.")
+    return _shown(reduct, None, [])
 
 
 def _shown(reduct: rs.Reduct, core: list[str] | None, facts: list[str]) -> Output:

@@ -39,6 +39,11 @@ def support(text: str) -> float:
     return int(text) if text.isdecimal() else float(text)
 
 
+def kind(text: str) -> str | float:
+    """Read the name of a kind of rule, or a probability."""
+    return text if text.isalpha() else float(text)
+
+
 def costs(text: str) -> dict[str, float]:
     """Read classes, each with a number."""
     pairs = (each.rpartition("=") for each in listed_names(text))
@@ -55,12 +60,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     """Add the method, the limits and the output."""
     add_table_arguments(parser)
     add = parser.add_argument
-    add("--method", help="concise (default), scorecard, lem2, modlem, blocks or all")
-    add("--model", metavar="dominance[:A,B]", help="rules for ordered classes; A and B are costs")
+    add("--method", help="concise (default), scorecard, lem2, mlem2, modlem, blocks or all")
+    add(
+        "--model",
+        metavar="NAME[:SETTING]",
+        help="for ordered classes dominance:A,B or vc-dominance:0.02:A,B, where A and B are costs;"
+        " for gaps incomplete, incomplete:any or incomplete:lost",
+    )
     add(
         "--kind",
-        help="certain, possible or majority: exact rules, by modlem if any attribute is continuous,"
-        " else by lem2",
+        type=kind,
+        help="certain, possible, majority or a least probability: exact rules, by modlem if any"
+        " attribute is continuous, else by lem2",
     )
     add("-a", "--attributes", metavar="A,B", help="default: all conditions")
     add("--max-rules", type=int, metavar="K", help="the most rules")
@@ -106,7 +117,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Output:
     """Induce the rules, and save them if asked."""
-    from roughsets.induction import LEARNED, rules_that_decide, rules_to_show
+    from roughsets.induction import UNCUT, default_method, rules_that_decide, rules_to_show
     from roughsets.rules import PAGE
 
     suffix = Path(arguments.output or "").suffix.lower()
@@ -118,10 +129,10 @@ def run(arguments: Namespace) -> Output:
     table = read_anywhere(arguments, allowed=("model", "all", "costs", "output"))
     names = attributes(arguments.attributes, table)
     named = names if arguments.attributes else None
-    model = model_of(arguments) if arguments.model else None
-    exact = "domlem" if model else "modlem" if set(table.continuous) & set(names) else "lem2"
-    method = arguments.method or (exact if arguments.kind else "concise")
-    if method not in (*LEARNED, "modlem", "domlem") or arguments.discretize not in (None, "auto"):
+    model = model_of(arguments.model) if arguments.model else None
+    has_measurements = bool(set(table.continuous) & set(names))
+    method = arguments.method or default_method(arguments.kind, model, has_measurements)
+    if method not in UNCUT or arguments.discretize not in (None, "auto"):
         table = symbolic(table, arguments, names)
     passed = "kind", "max_rules", "max_length", "min_support", "time_limit"
     options = {name: getattr(arguments, name) for name in passed}

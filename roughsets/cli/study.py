@@ -25,7 +25,7 @@ from roughsets.cli.common import (
     note,
     reading_options,
 )
-from roughsets.cli.models import model_of
+from roughsets.cli.models import model_of, quick_by
 
 _PICTURES = ".pdf", ".svg", ".png"
 
@@ -41,9 +41,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="extend",
         metavar="A,B",
         help="ways to cut (default: every one), select or select:K, rules or rules:METHOD,"
+        " quickreduct, quickreduct:MEASURE or quickreduct:MODEL,"
         " scikit-learn's classes by their full names, and all for all attributes as they are",
     )
-    add("--model", metavar="dominance[:A,B]", help="for the contenders that are rules")
+    add("--model", metavar="NAME[:SETTING]", help="for the contenders that are rules")
     add_scoring_argument(parser)
     add("--folds", type=int, default=10, metavar="K", help="default: 10")
     add("--repeats", type=int, default=1, metavar="R", help="of the folds (default: 1)")
@@ -69,7 +70,7 @@ def run(arguments: Namespace) -> Output:
     for path in filter(None, (arguments.latex, arguments.plot)):
         if not Path(path).resolve().parent.is_dir():
             raise rs.RoughSetsError(f"{path}: There is no such folder.")
-    model = model_of(arguments) if arguments.model else None
+    model = model_of(arguments.model) if arguments.model else None
     if model and not any(name.startswith("rules") for name in arguments.contenders or ()):
         raise rs.RoughSetsError("--model is for rules. Name them with -c rules.")
     contenders = arguments.contenders and {n: _contender(n, model) for n in arguments.contenders}
@@ -100,6 +101,8 @@ def _contender(name: str, model: Any = None) -> Any:
     if kind == "select":
         k: Any = int(setting) if setting.isdecimal() else setting
         return rs.ReductSelector(k=k or None)
+    if kind == "quickreduct":
+        return quick_by(setting) if setting else rs.ReductSelector(search=kind)
     if kind == "rules":
         return rs.RuleClassifier(setting or None, model=model)
     if not name.startswith("sklearn."):

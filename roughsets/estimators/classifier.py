@@ -11,7 +11,8 @@ from sklearn.utils.validation import check_is_fitted
 from roughsets._compiled import Array
 from roughsets.discretization import discretize
 from roughsets.estimators.inputs import ClassifierInputs, encode_features, weights_within
-from roughsets.induction import LEARNED, induce_rules, rules_that_decide, to_predict
+from roughsets.generalized import Dominance
+from roughsets.induction import LEARNED, UNCUT, induce_rules, rules_that_decide, to_predict
 from roughsets.rules import Explanation, NewRows, RuleSet, winners
 from roughsets.schema import Source
 from roughsets.tables import DecisionTable, with_copies
@@ -47,6 +48,7 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
     model
         A `Dominance`, for ordered classes. A better row then never gets a worse class. `y` holds
         numbers, or is an ordered categorical; `cross_val_predict` would lose the latter's order.
+        With a `consistency`, the default method is "domlem". Under `Incomplete` it is "mlem2".
     cuts, special, monotone, min_size
         For the method "scorecard", as in `induce_rules`.
     level
@@ -74,7 +76,7 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         self,
         method: str | None = None,
         *,
-        kind: str | None = None,
+        kind: str | float | None = None,
         max_rules: int | None = None,
         max_length: int | None = None,
         min_support: float = 1,
@@ -115,10 +117,11 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         For concise rules only the ratios of `sample_weight` count. The exact methods take a weight
         as so many copies. Rows with the same label in `groups` are one observation.
         """
-        table = self._fit_classes(X, y, groups, keeps_order=self.model is not None)
+        is_ordered = isinstance(self.model, Dominance)
+        table = self._fit_classes(X, y, groups, keeps_order=is_ordered)
         self.rules_ = self.rules_for(table, weights_within(table, X, sample_weight))
         # The rules keep an ordered y's own order, and scikit-learn expects the classes sorted.
-        self._order = np.argsort(self.classes_) if self.model else np.arange(len(self.classes_))
+        self._order = np.argsort(self.classes_) if is_ordered else np.arange(len(self.classes_))
         self.classes_ = self.classes_[self._order]
         notes = table.notes, getattr(self.rules_.table, "notes", ()), self.rules_.notes
         self.notes_ = tuple(dict.fromkeys(chain(*notes)))
@@ -140,7 +143,7 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
             factors = compute_sample_weight(class_weight, labels)
             table = with_copies(table, factors if weights is None else factors * weights)
             weights = class_weight = None
-        if table.continuous and method not in (*LEARNED, "modlem", "domlem"):
+        if table.continuous and method not in UNCUT:
             table = discretize(table, "auto")
         options = {name: getattr(self, name) for name in _PASSED_ON}
         return induce_rules(

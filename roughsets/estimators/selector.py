@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 
 from roughsets._compiled import Array
 from roughsets.discretization import Cuts, find_cuts
-from roughsets.errors import RoughSetsError, counted
+from roughsets.errors import RoughSetsError, check_choice, counted
 from roughsets.estimators.inputs import (
     as_numbers,
     check_given,
@@ -26,9 +26,9 @@ from roughsets.estimators.inputs import (
     named,
     weights_within,
 )
-from roughsets.generalized import Model
-from roughsets.measures import Measure, uncertainty
-from roughsets.reducts import AnyKind, Attributes, find_reduct
+from roughsets.generalized import MEASURES, Model, ModelReduct
+from roughsets.measures import Measure, as_measure, uncertainty
+from roughsets.reducts import AnyKind, Attributes, find_reduct, quickreduct
 from roughsets.schema import measurement_or_classes
 from roughsets.selection import HowMany, Question, select_from_array, select_from_table
 from roughsets.tables import DecisionTable, decision_table, group_numbers, with_copies
@@ -53,7 +53,10 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         A model such as ``Neighborhood(0.15)``, whose own reduct is taken; no tolerance is then
         its default one, and ``gamma_`` its dependency.
     kind, by
-        As in `find_reduct`. With either one, no tolerance is 0.
+        As in `find_reduct`. With either one, no tolerance is 0. A measure of a model's granules
+        brings that model with it, and so takes continuous features as the model does.
+    search, threshold
+        "quickreduct" takes `quickreduct` instead, by the `model` or the measure `by`.
     required, forbidden, symbolic, continuous
         Features by name, by position or by a mask; the last two also take "all".
     rounds, random_state
@@ -88,6 +91,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         model: Model | None = None,
         kind: AnyKind = "positive",
         by: str | Measure | None = None,
+        search: str | None = None,
+        threshold: float | None = None,
         required: Any = None,
         forbidden: Any = None,
         symbolic: Any = None,
@@ -100,6 +105,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.model = model
         self.kind = kind
         self.by = by
+        self.search = search
+        self.threshold = threshold
         self.required = required
         self.forbidden = forbidden
         self.symbolic = symbolic
@@ -118,20 +125,11 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         if not self._finds_a_reduct:
             self._select(X, y, sample_weight, groups)
             return self
-        if self.k is not None:
-            raise RoughSetsError("A reduct has no k. Leave out tolerance=, model=, kind= and by=.")
-        if isinstance(self.kind, Model):
-            raise RoughSetsError(f"Give {self.kind} as model=, not as kind=.")
-        if self._is_classical and self.model is not None:
-            raise RoughSetsError("kind= and by= describe a classical reduct: give no model.")
+        self._check_reduct_options()
         table = decision_table(fit_table(self, X, y, supervised=True), "ReductSelector")
         if sample_weight is not None:
             table = with_copies(table, weights_within(table, X, sample_weight))
-        limits = self._limits(X, table.set_aside)
-        if self.model is None:
-            self._fit_reduct(table, limits)
-        else:
-            self._fit_model(self.model, table, limits)
+        self._fit_reduct(table, self._limits(X, table.set_aside))
         if self.cuts_:
             self.notes_ += (
                 f"Cut {counted(len(self.cuts_), 'continuous feature')} by {self.cuts_.method};"
@@ -140,12 +138,37 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     @property
-    def _is_classical(self) -> bool:
-        return self.kind != "positive" or self.by not in (None, "gain")
+    def _guide(self) -> str | Measure | None:
+        return None if self.by == "gain" and self.search is None else self.by
 
     @property
     def _finds_a_reduct(self) -> bool:
-        return self._is_classical or self.tolerance is not None or self.model is not None
+        options = self._guide, self.tolerance, self.model, self.search, self.threshold
+        return self.kind != "positive" or any(each is not None for each in options)
+
+    def _check_reduct_options(self) -> None:
+        if self.k is not None:
+            raise RoughSetsError(
+                "A reduct has no k. Leave out tolerance=, model=, kind=, by= and search=."
+            )
+        if isinstance(self.kind, Model):
+            raise RoughSetsError(f"Give {self.kind} as model=, not as kind=.")
+        if not isinstance(self.model, Model | None):
+            raise RoughSetsError(
+                f"model= takes one such as Neighborhood(0.15), not {self.model!r}."
+            )
+        is_by_blocks = self._guide is not None and not _model_of(self._guide)
+        if self.model and (self.kind != "positive" or is_by_blocks):
+            raise RoughSetsError("kind= and by= describe a classical reduct: give no model.")
+        if self.search is None and self.threshold is not None:
+            raise RoughSetsError("threshold= goes with search='quickreduct'.")
+        if self.search is not None:
+            check_choice("search", self.search, ["quickreduct"])
+            others = self.tolerance, self.required, self.forbidden, self.model and self.by
+            if self.kind != "positive" or any(each is not None for each in others):
+                raise RoughSetsError(
+                    "quickreduct takes only a threshold, and either model= or by=."
+                )
 
     def _limits(self, X: Any, set_aside: Collection[str] = ()) -> dict[str, Any]:
         required, forbidden = (named(self, X, each) for each in (self.required, self.forbidden))
@@ -182,29 +205,34 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         self.ranking_ = np.array([ranks[name] for name in names])
 
     def _fit_reduct(self, table: DecisionTable, limits: dict[str, Any]) -> None:
-        cut = self._cut(table)
-        tolerance = 0 if self.tolerance is None else self.tolerance
-        self.selection_ = find_reduct(cut, self.kind, tolerance, by=self.by, **limits)
-        self.reason_ = f"Stopped at a reduct, within the tolerance {tolerance}."
-        measured = uncertainty(cut, self.selection_)
-        self.gamma_ = measured.gamma
-        self.notes_ = cut.notes + measured.notes
-
-    def _cut(self, table: DecisionTable, needed: bool = True) -> DecisionTable:
-        self.cuts_ = find_cuts(table, "auto") if needed and table.continuous else Cuts({})
-        return self.cuts_.apply(table) if self.cuts_ else table
-
-    def _fit_model(self, model: Model, table: DecisionTable, limits: dict[str, Any]) -> None:
-        if not isinstance(model, Model):
-            raise RoughSetsError(f"model= takes one such as Neighborhood(0.15), not {model!r}.")
-        cut = self._cut(table, needed=not model.takes_measurements)
-        self.selection_ = reduct = model.find_reduct(cut, self.tolerance, **limits)
-        self.gamma_ = reduct.dependency
-        self.reason_ = (
-            f"Stopped at a dependency of {reduct.dependency:.4f}, where all features give"
-            f" {reduct.full_dependency:.4f}."
-        )
+        keeps_dependency = self.kind == "positive"
+        model = self.model or _model_of(self._guide if keeps_dependency else self.kind)
+        needs_cuts = table.continuous and not (model and model.takes_measurements)
+        self.cuts_ = find_cuts(table, "auto") if needs_cuts else Cuts({})
+        cut = self.cuts_.apply(table) if self.cuts_ else table
+        if self.search:
+            self.selection_ = quickreduct(cut, self.model or self.by, threshold=self.threshold)
+            self.reason_ = "Stopped where no single feature gains enough."
+        else:
+            kind = model if model and keeps_dependency else self.kind
+            tolerance = self.tolerance
+            if tolerance is None:
+                tolerance = kind.default_tolerance if isinstance(kind, Model) else 0
+            self.selection_ = find_reduct(cut, kind, tolerance, by=self._guide, **limits)
+            self.reason_ = f"Stopped at a reduct, within the tolerance {tolerance}."
         self.notes_ = cut.notes
+        if isinstance(reduct := self.selection_, ModelReduct):
+            self.gamma_ = reduct.dependency
+            self.reason_ = (
+                f"Stopped at a dependency of {reduct.dependency:.4f}, where all features give"
+                f" {reduct.full_dependency:.4f}."
+            )
+        elif model:
+            self.gamma_ = model.dependency(cut, reduct)
+        else:
+            measured = uncertainty(cut, reduct)
+            self.gamma_ = measured.gamma
+            self.notes_ += measured.notes
 
     def transform(self, X: Any) -> Any:
         """Return the selected features. A frame stays one where an array would change a value."""
@@ -229,3 +257,10 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.sparse = not self._finds_a_reduct and self.symbolic is None
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
+
+
+def _model_of(given: Any) -> Model | None:
+    """Return the model of a measure of granules, or None for any other `kind` or `by`."""
+    is_measure = isinstance(given, Measure) or (isinstance(given, str) and given in MEASURES)
+    model = as_measure(given).model if is_measure else None
+    return model if isinstance(model, Model) else None

@@ -10,6 +10,9 @@ from roughsets._compiled import Array
 from roughsets.discretization import METHODS, Cuts, find_cuts
 from roughsets.errors import RoughSetsError, check_choice, listed
 from roughsets.evaluation.features import fit_rows, for_contender, numbers_of, stacked, step_at
+from roughsets.generalized import Model
+from roughsets.measures import Measure
+from roughsets.reducts import quickreduct
 from roughsets.schema import Domain, Matrix, as_list, as_matrix, encode_matrix
 from roughsets.tables import DecisionTable, Step
 
@@ -30,17 +33,31 @@ def by_name(methods: Any) -> dict[str, Any]:
     is_one = isinstance(methods, Cuts) or hasattr(methods, "fit")
     named: dict[str, Any] = {}
     for each in [methods] if is_one else as_list(methods):
-        name = each if isinstance(each, str) else getattr(each, "method", None)
-        name = name if isinstance(name, str) else type(each).__name__
+        name = _name_of(each)
         if name in named:
             name = f"{name} {len(named) + 1}"
         named[name] = each
     return named
 
 
+def _name_of(given: Any) -> str:
+    if isinstance(given, str):
+        return given
+    if isinstance(given, Measure | Model):
+        return given.name if isinstance(given, Measure) else given.title
+    name = getattr(given, "method", None) or getattr(given, "__name__", None)
+    return name if isinstance(name, str) else type(given).__name__
+
+
 def is_selector(given: Any) -> bool:
     """Say whether a contender keeps some attributes, rather than cutting them."""
-    return hasattr(step_at(given, -1), "get_support")
+    return is_search(given) or hasattr(step_at(given, -1), "get_support")
+
+
+def is_search(given: Any) -> bool:
+    """Say whether it is a measure, a model, or a function from a table to some attributes."""
+    is_function = callable(given) and not (isinstance(given, type) or hasattr(given, "fit"))
+    return is_function or isinstance(given, Model)
 
 
 def contender_of(table: DecisionTable, given: Any) -> Contender:
@@ -62,6 +79,8 @@ def contender_of(table: DecisionTable, given: Any) -> Contender:
         raise RoughSetsError(f"Give an instance, {given.__name__}(), not the class.")
     if hasattr(given, "cuts_for"):
         return Contender(partial(_cut, Step(given.cuts_for, {})))
+    if is_search(given):
+        return Contender(partial(_searched, given))
     if is_selector(given):
         return Contender(partial(_selected, given))
     if hasattr(given, "fit") and hasattr(given, "transform"):
@@ -89,6 +108,17 @@ def _as_given(cuts: Cuts) -> Contender:
         return Cuts(present, schema=table.schema_of_types).apply(table)
 
     return Contender(fit, fixed=True)
+
+
+def _searched(search: Any, table: DecisionTable, rows: Array) -> DecisionTable:
+    """Call a function on the rows, or run `quickreduct` by a measure or a model."""
+    seen = table.at(rows)
+    if isinstance(search, Measure | Model):
+        model = search.model if isinstance(search, Measure) else search
+        if seen.continuous and not (isinstance(model, Model) and model.takes_measurements):
+            seen = find_cuts(seen, "auto").apply(seen)
+        search = partial(quickreduct, by=search)
+    return table.select(sorted(as_list(search(seen)), key=table.position))
 
 
 def _selected(selector: Any, table: DecisionTable, rows: Array) -> DecisionTable:

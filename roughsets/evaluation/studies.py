@@ -17,7 +17,13 @@ from roughsets._display import optional, shown
 from roughsets._progress import progress
 from roughsets.discretization import METHODS
 from roughsets.errors import RoughSetsError, check_choice, check_count
-from roughsets.evaluation.contenders import by_name, contender_of, cuts_on_each, is_selector
+from roughsets.evaluation.contenders import (
+    by_name,
+    contender_of,
+    cuts_on_each,
+    is_search,
+    is_selector,
+)
 from roughsets.evaluation.features import for_contender, step_at
 from roughsets.evaluation.judges import answers_of, check_judge, judge
 from roughsets.evaluation.rules import answers_by_rules
@@ -57,7 +63,8 @@ def study(
     contenders
         A dict by name, or a list, of the names of ways to cut (default: all), and of discretizers,
         selectors and classifiers with scikit-learn's interface. "all" is the baseline that keeps
-        every attribute as it is.
+        every attribute as it is. A `Measure` or a model stands for `quickreduct` by it, and a
+        function selects the attributes that it returns for a table.
     scoring, classifier, folds
         As in `evaluate_discretizations`. The classifier judges discretizers and selectors. There
         may be several, in a list or a dict by name, where None is naive Bayes.
@@ -153,10 +160,10 @@ def _check_contender(name: str, given: Any) -> None:
     """Refuse at once what would fail on every table."""
     if isinstance(given, str):
         check_choice("method", given, [*METHODS, "auto", _BASELINE])
-    elif isinstance(given, type) or not hasattr(given, "fit"):
+    elif isinstance(given, type) or not (hasattr(given, "fit") or is_search(given)):
         raise RoughSetsError(
-            f"The contender {name!r} must be the name of a way to cut, or an instance of an"
-            f" estimator, not {given!r:.60}."
+            f"The contender {name!r} must be the name of a way to cut, an instance of an"
+            f" estimator, a measure, a model or a function, not {given!r:.60}."
         )
 
 

@@ -116,6 +116,22 @@ def count_within(
 
 
 @kernel
+def add_similar(
+    subjects: Spans, others: Spans, sieve: Sieve, new_subjects: Spans, new_others: Spans,
+    how: int, sums: Array,
+) -> None:  # fmt: skip
+    """Add up 1 minus each distance that is under 1, as each new attribute joins."""
+    distances, new, new_other = np.empty(len(new_others.lows)), new_subjects.lows, new_others.lows
+    for row in range(len(sums)):
+        _point_distances(how, subjects.lows[row], others.lows, 0, distances)
+        for other, so_far in enumerate(distances):
+            if so_far < 1:
+                for c in range(sums.shape[1]):
+                    distance = _joined(how, so_far, abs(new[row, c] - new_other[other, c]))
+                    sums[row, c] += 1 - distance if distance < 1 else 0.0
+
+
+@kernel
 def find_nearest(
     subjects: Spans, others: Spans, sieve: Sieve, new_subjects: Spans, new_others: Spans,
     how: int, cap: float, nearest: Array, found: Array,

@@ -1,20 +1,22 @@
-"""What all models share: dependency, and their place as a kind of reduct."""
+"""What all models share: counts, dependency, and their place as a kind of reduct."""
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, cast
 
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.errors import check_count
+from roughsets.errors import RoughSetsError, check_count
 from roughsets.generalized.dependency import Dependency, mean_of
 from roughsets.measures import Measure, Measured, by_name
 from roughsets.reducts import Kind, Reduct, Request, Steps, names_of
 from roughsets.schema import Names
 from roughsets.tables import DecisionTable, InformationSystem, decision_table
+
+_MOST_COUNTS = 2**27  # a gibibyte
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,7 +38,7 @@ class Model(Kind):
 
     #: The share of the dependency that `find_reduct` may lose by default.
     default_tolerance: ClassVar[float] = 0
-    #: Whether continuous attributes are taken as they are.
+    #: Whether continuous attributes serve as they are. If not, the selector and commands cut them.
     takes_measurements: ClassVar[bool] = True
 
     @property
@@ -60,7 +62,38 @@ class Model(Kind):
     def _positions(self, table: InformationSystem, attributes: Names | None) -> Sequence[int]:
         if not isinstance(table, InformationSystem):
             table = decision_table(table, type(self).__name__)
-        return table.positions(attributes, any_type=self.takes_measurements)
+        return table.positions(attributes, any_type=True)
+
+    @abstractmethod
+    def _counts(self, table: InformationSystem, positions: Sequence[int]) -> Array: ...
+
+    def counts(self, table: InformationSystem, attributes: Names | None = None) -> Array:
+        """Return how much of each class lies in each object's granule, by object and class.
+
+        The columns are in the order of ``table.classes``; an `InformationSystem` gives one. Every
+        object is counted. Memory is that of the result, and time at worst quadratic in the objects.
+
+        Examples
+        --------
+        >>> import roughsets as rs
+        >>> table = DecisionTable({"x": [0.0, 0.1, 0.5, 0.6, 1.0], "d": list("aaabb")})
+        >>> rs.Neighborhood(0.15).counts(table).tolist()
+        [[2, 0], [2, 0], [1, 1], [1, 1], [0, 1]]
+        """
+        positions = self._positions(table, attributes)
+        if len(table) * table.class_blocks.bound > _MOST_COUNTS:
+            raise RoughSetsError(
+                f"The counts of {len(table):,} objects × {table.class_blocks.bound:,} classes are"
+                f" past the limit of {_MOST_COUNTS:,}."
+            )
+        return self._counts(table, positions)
+
+    def counts_beside(
+        self, table: InformationSystem, chosen: Sequence[int], candidates: Array
+    ) -> Iterator[Array]:
+        """Yield the counts for each candidate in turn, beside the `chosen` attributes."""
+        for candidate in candidates.tolist():
+            yield self.counts(table, table.names([*chosen, candidate]))
 
     def memberships(self, table: DecisionTable, attributes: Names | None = None) -> Array:
         """Return each object's membership of the positive region: 0 or 1, but for `Fuzzy`."""
@@ -103,7 +136,7 @@ class Model(Kind):
         """Return the criterion that all but the share `tolerance` of the dependency is kept."""
         positions = self._positions(table, None)
         dependency = self._dependency(decision_table(table, type(self).__name__), positions)
-        dependency.enough = self._enough(dependency.of(positions), tolerance)
+        dependency.enough = self._enough(dependency.value(positions), tolerance)
         return dependency
 
     def steps(
@@ -125,6 +158,6 @@ class Model(Kind):
         return ModelReduct(
             **{each.name: getattr(reduct, each.name) for each in fields(reduct)},
             model=self,
-            dependency=criterion.of(table.positions(reduct, any_type=True)),
-            full_dependency=criterion.of(table.positions(any_type=True)),
+            dependency=criterion.value(table.positions(reduct, any_type=True)),
+            full_dependency=criterion.value(table.positions(any_type=True)),
         )

@@ -8,14 +8,14 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.measures import float_levels
-from roughsets.search import OnPositions
+from roughsets.search import OnPositions, Valued
 from roughsets.tables import DecisionTable
 
 NOISE = 1e-12
 _GUIDING_ROWS = 2000
 
 
-class Dependency(OnPositions):
+class Dependency(OnPositions, Valued[tuple[int, ...]]):
     """A model at work on some attributes of a table, which it knows by their places among them."""
 
     def __init__(self, table: DecisionTable, *, monotone: bool = True) -> None:
@@ -38,15 +38,15 @@ class Dependency(OnPositions):
     def monotone(self) -> bool:
         return self._monotone
 
-    def of(self, chosen: Sequence[int]) -> float:
+    def value(self, state: Sequence[int]) -> float:
         """Return the dependency of some attributes. Each set is worked out once."""
-        if (key := frozenset(chosen)) not in self._dependencies:
-            self._dependencies[key] = mean_of(self._remembered(chosen))
+        if (key := frozenset(state)) not in self._dependencies:
+            self._dependencies[key] = mean_of(self._remembered(state))
         return self._dependencies[key]
 
     def suffices(self, state: tuple[int, ...]) -> bool:
         least, most = self.enough
-        return least - NOISE <= self.of(state) <= most + NOISE
+        return least - NOISE <= self.value(state) <= most + NOISE
 
     def scores(self, state: tuple[int, ...], candidates: Array) -> Array:
         return float_levels(self.merits(state, self._remembered(state), candidates))

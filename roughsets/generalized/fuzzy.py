@@ -12,9 +12,8 @@ from roughsets._compiled import Array
 from roughsets._display import PRINTED_ROWS, Grid, Section, Shown, jsonable, optional, shown
 from roughsets.errors import RoughSetsError, check_choice
 from roughsets.generalized._kernels import MAXIMUM, PROBABILISTIC_SUM, SUM, Spans
-from roughsets.generalized.base import Model
-from roughsets.generalized.dependency import Dependency
-from roughsets.generalized.granules import by_class
+from roughsets.generalized.dependency import Dependency, mean_of
+from roughsets.generalized.granules import Granules, SpatialModel, by_class
 from roughsets.generalized.row_by_row import RowByRow
 from roughsets.generalized.scales import coordinates
 from roughsets.generalized.space import Space, points
@@ -24,6 +23,7 @@ from roughsets.tables import DecisionTable, InformationSystem, Universe
 
 #: How each t-norm on similarities joins the distances, which are 1 minus those.
 _T_NORMS = {"min": MAXIMUM, "lukasiewicz": SUM, "product": PROBABILISTIC_SUM}
+_GRADES_AT_A_TIME = 2**22
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -66,12 +66,13 @@ class FuzzyApproximation(Shown):
 
 
 @dataclass(frozen=True)
-class Fuzzy(Model):
+class Fuzzy(SpatialModel):
     """Objects are similar to the degree 1 − |x − y| / range on each attribute, joined by a t-norm.
 
     Under the Łukasiewicz implicator, membership of a lower approximation is 1 minus the greatest
     similarity to an object outside the set. An object's membership of the positive region is that
     of its own class. Symbols are equal or unlike, and a missing cell is like missing ones only.
+    A granule holds each object to the degree of its similarity, so `counts` are sums of those.
     Memory is linear in the objects, and time at worst quadratic.
 
     Parameters
@@ -111,6 +112,13 @@ class Fuzzy(Model):
 
     def _cells(self, table: InformationSystem, positions: Sequence[int]) -> Spans:
         return points(coordinates(table, positions, 1, self.spread))
+
+    def _granules(self, table: InformationSystem, positions: Sequence[int]) -> Granules:
+        cells = self._cells(table, positions)
+        return Granules(cells, cells)
+
+    def _amounts(self, space: Space, among: Array, radius: float) -> Array:
+        return space.similarities(np.arange(len(among)), among, _T_NORMS[self.t_norm])
 
     def _dependency(self, table: DecisionTable, positions: Sequence[int]) -> Dependency:
         return _FuzzyDependency(
@@ -166,6 +174,13 @@ class _FuzzyDependency(RowByRow):
     def grader(self, chosen: Sequence[int]) -> Callable[[Array], Array]:
         space = Space(self.cells, self.cells, chosen)
         return lambda rows: self._to_other_classes(space, rows)[:, 0]
+
+    def values(self, state: tuple[int, ...], candidates: Array) -> Array:
+        step, everyone = 1 + _GRADES_AT_A_TIME // len(self.table), np.arange(len(self.table))
+        parts = np.split(candidates, range(step, len(candidates), step))
+        spaces = (Space(self.cells, self.cells, state, part) for part in parts)
+        grades = (self._to_other_classes(space, everyone) for space in spaces)
+        return np.array([mean_of(column) for by_object in grades for column in by_object.T])
 
     def scores(self, state: tuple[int, ...], candidates: Array) -> Array:
         # The floor will do: a row that it misses as settled adds the same to every candidate.

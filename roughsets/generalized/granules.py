@@ -1,19 +1,24 @@
 """Models in which each object has a granule: the objects within some distance of it."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.generalized._kernels import Spans
+from roughsets.generalized.base import Model
 from roughsets.generalized.row_by_row import RowByRow
-from roughsets.generalized.space import Space
-from roughsets.tables import Approximation, DecisionTable, ObjectSet, Universe
+from roughsets.generalized.space import NO_CANDIDATE, Space
+from roughsets.partitions import Blocks, Contingency
+from roughsets.tables import Approximation, DecisionTable, InformationSystem, ObjectSet, Universe
 
 _FEW_OBJECTS = 4000
 _PROBES = 16
 _ENOUGH_MEMBERS = 200
+_COUNTS_AT_A_TIME = 2**22
 
 
 class Granules(NamedTuple):
@@ -25,19 +30,70 @@ class Granules(NamedTuple):
     #: Takes the others' classes and the subject's, and flags those that its granule must not hold.
     contradicts: Callable[[Array, Any], Array] = np.not_equal
 
-    def meets(self, among: Array) -> Array:
-        """Flag the objects whose granule holds one of the flagged objects."""
+    def amounts(self, among: Array, enough: float = math.inf) -> Array:
+        """Count the flagged objects in each granule, or just `enough` of them."""
         space = Space(self.subjects, self.others, range(len(self.others.lows)))
-        return space.counts(np.arange(len(among)), among, self.radius, enough=1)[:, 0] > 0
+        return space.counts(np.arange(len(among)), among, self.radius, enough)[:, 0]
+
+    def meets(self, among: Array, more_than: int = 0) -> Array:
+        """Flag the objects whose granule holds one of the flagged objects, or more than so many."""
+        return self.amounts(among, enough=more_than + 1) > more_than
 
     def granules_of(self, among: Array) -> Array:
         """Flag the union of the flagged objects' granules."""
         return self._replace(subjects=self.others, others=self.subjects).meets(among)
 
 
+class SpatialModel(Model):
+    """A model whose granules lie in a `Space`, so that one search counts for many candidates."""
+
+    @abstractmethod
+    def _granules(self, table: InformationSystem, positions: Sequence[int]) -> Granules: ...
+
+    def _amounts(self, space: Space, among: Array, radius: float) -> Array:
+        """Return how much of the flagged objects each granule holds, by object and candidate."""
+        return space.counts(np.arange(len(among)), among, radius)
+
+    def _counts(self, table: InformationSystem, positions: Sequence[int]) -> Array:
+        counts: Array = self._by_candidate(table, positions, NO_CANDIDATE)[0]
+        return counts
+
+    def counts_beside(
+        self, table: InformationSystem, chosen: Sequence[int], candidates: Array
+    ) -> Iterator[Array]:
+        """Yield the counts for each candidate in turn, beside the `chosen` attributes."""
+        step = 1 + _COUNTS_AT_A_TIME // (len(table) * table.class_blocks.bound)
+        for start in range(0, len(candidates), step):
+            yield from self._by_candidate(table, chosen, candidates[start : start + step])
+
+    def _by_candidate(
+        self, table: InformationSystem, chosen: Sequence[int], candidates: Array
+    ) -> Array:
+        subjects, others, radius, _ = self._granules(table, [*chosen, *candidates.tolist()])
+        places = np.arange(len(chosen), len(chosen) + len(candidates))
+        space = Space(subjects, others, range(len(chosen)), places)
+        classes = table.class_blocks
+        amounts = [self._amounts(space, classes.keys == c, radius).T for c in range(classes.bound)]
+        return np.stack(amounts, axis=2)
+
+
 def approximation(universe: Universe, lower: Array, upper: Array) -> Approximation:
     """Make an approximation of two rows of flags."""
     return Approximation(ObjectSet.where(universe, lower), ObjectSet.where(universe, upper))
+
+
+def block_counts(table: InformationSystem, positions: Sequence[int]) -> Array:
+    """Return how many objects of each class are in each object's block."""
+    blocks = table.blocks(positions).numbered()
+    counts: Array = Contingency.of(blocks, table.class_blocks).dense()[blocks.keys]
+    return counts
+
+
+def counts_by_flags(granules: Iterable[tuple[Array, Array]], classes: Blocks) -> Array:
+    """Count by class. The granules come for some objects at a time, each as a row of flags."""
+    members = np.zeros((len(classes.keys), classes.bound))
+    members[np.arange(len(members)), classes.keys] = 1
+    return np.vstack([flags @ members for _, flags in granules]).astype(np.int64)
 
 
 def by_class(classes: Array) -> Iterator[tuple[int, Array]]:

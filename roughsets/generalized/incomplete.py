@@ -1,5 +1,6 @@
 """Grzymala-Busse's characteristic sets, for tables with missing cells."""
 
+import numbers
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -8,20 +9,20 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, check_choice
-from roughsets.generalized.base import Model
 from roughsets.generalized.dependency import Dependency
-from roughsets.generalized.granules import GranuleDependency, Granules, approximation
+from roughsets.generalized.granules import GranuleDependency, Granules, SpatialModel, approximation
 from roughsets.generalized.space import Space, points
 from roughsets.schema import Column, Names
 from roughsets.tables import Approximation, DecisionTable, InformationSystem, ObjectSet
 
 
 @dataclass(frozen=True)
-class Incomplete(Model):
+class Incomplete(SpatialModel):
     """An object's characteristic set holds the objects that match it on each of its known cells.
 
-    An object is positive when it is in the lower approximation of its class. Memory is linear in
-    the objects, and time at worst quadratic.
+    An object is positive when it is in the lower approximation of its class. Measurements match
+    when they are equal, as under all of MLEM2's cuts. Memory is linear in the objects, and time at
+    worst quadratic.
 
     Parameters
     ----------
@@ -61,37 +62,31 @@ class Incomplete(Model):
         """Whether no attribute can lower the dependency, by taking an object from another's set."""
         return self.approximations == "singleton" or self.missing == "lost"
 
-    def _gaps(self, column: Column) -> tuple[Array, Array]:
+    def gaps(self, column: Column) -> tuple[Array, Array]:
         """Flag the cells that are missing, and those among them that match any value."""
-        values = column.domain.values.tolist()
-        marks = column.missing_marks()
-        is_gap = column.codes == len(values)
-        is_star = np.zeros(len(column.codes), np.bool_)
-        if [value for value in values if "*" in str(value)] == ["*"]:  # not *, ** and ***
-            is_star = column.codes == values.index("*")
-        is_star[is_gap] = marks == "*"
-        is_gap |= is_star
+        is_star = column.stars()
+        is_gap = is_star | (column.codes == len(column.domain.values))
         if self.missing == "any":
             return is_gap, is_gap
         if self.missing == "lost":
             return is_gap, np.zeros_like(is_gap)
-        if "-" in marks:
+        if "-" in column.missing_marks():
             raise RoughSetsError(
                 f"{column.name!r} has the mark '-', which in LERS is any value of the same class."
                 " Say which is to stand for it: Incomplete('any') or Incomplete('lost')."
             )
         return is_gap, is_star
 
-    def _relation(self, table: InformationSystem, positions: Sequence[int]) -> Granules:
+    def _granules(self, table: InformationSystem, positions: Sequence[int]) -> Granules:
         subjects = table.codes[list(positions)].astype(np.float64)
         others = subjects.copy()
         for place, position in enumerate(positions):
-            is_gap, is_any = self._gaps(table.parts.conditions.column(position))
+            is_gap, is_any = self.gaps(table.parts.conditions.column(position))
             subjects[place, is_gap] = others[place, is_any] = np.nan
         return Granules(points(subjects), points(others))
 
     def _dependency(self, table: DecisionTable, positions: Sequence[int]) -> Dependency:
-        relation = self._relation(table, positions)
+        relation = self._granules(table, positions)
         # Unless some cell matches any value, the members of a set have their own sets inside it.
         if self.approximations == "singleton" or not np.isnan(relation.others.lows).any():
             return GranuleDependency(table, [relation])
@@ -101,7 +96,7 @@ class Incomplete(Model):
         self, table: InformationSystem, row: int, attributes: Names | None = None
     ) -> ObjectSet:
         """Return the characteristic set of the object at a row of the input."""
-        relation = self._relation(table, self._positions(table, attributes))
+        relation = self._granules(table, self._positions(table, attributes))
         return ObjectSet.where(
             table.universe, relation.granules_of(table.universe.subset([row]).mask)
         )
@@ -110,13 +105,49 @@ class Incomplete(Model):
         self, table: InformationSystem, objects: Iterable[int], attributes: Names | None = None
     ) -> Approximation:
         """Return the lower and upper approximation of `objects` by `attributes` (default: all)."""
-        relation = self._relation(table, self._positions(table, attributes))
+        relation = self._granules(table, self._positions(table, attributes))
         inside = table.universe.subset(objects).mask
         lower = ~relation.meets(~inside)
         upper = inside if self.approximations == "concept" else relation.meets(inside)
         if self.approximations != "singleton":
             lower, upper = relation.granules_of(lower), relation.granules_of(upper)
         return approximation(table.universe, lower, upper)
+
+    def probable(
+        self,
+        table: InformationSystem,
+        objects: Iterable[int],
+        probability: float,
+        attributes: Names | None = None,
+    ) -> ObjectSet:
+        """Return the union of the members' sets of which at least this share is in the set.
+
+        That is the concept probabilistic approximation [1]_. It is the lower approximation at 1,
+        and the upper one near 0. It costs about one `approximate`.
+
+        References
+        ----------
+        .. [1] P. G. Clark and J. W. Grzymala-Busse, Experiments on Probabilistic Approximations,
+           2011.
+
+        Examples
+        --------
+        >>> table = DecisionTable({"fever": ["high", "high", None, "none"], "flu": list("yynn")})
+        >>> [Incomplete("any").probable(table, [0, 1], each) for each in (0.6, 0.7)]
+        [{0, 1, 2}, {}]
+        """
+        check_probability(probability)
+        relation = self._granules(table, self._positions(table, attributes))
+        inside = table.universe.subset(objects).mask
+        members, others = relation.amounts(inside), relation.amounts(~inside)
+        is_likely = inside & (members / (members + others) >= probability)
+        return ObjectSet.where(table.universe, relation.granules_of(is_likely))
+
+
+def check_probability(probability: float) -> None:
+    """Raise unless it can be that of a probabilistic approximation."""
+    if not (isinstance(probability, numbers.Real) and 0 < float(probability) <= 1):
+        raise RoughSetsError(f"A probability is over 0 and at most 1, not {probability!r:.60}.")
 
 
 class _UnionDependency(GranuleDependency):

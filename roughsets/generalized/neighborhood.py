@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from roughsets.errors import RoughSetsError
-from roughsets.generalized.base import Model
 from roughsets.generalized.dependency import Dependency
-from roughsets.generalized.granules import GranuleDependency, Granules, approximation
+from roughsets.generalized.granules import GranuleDependency, Granules, SpatialModel, approximation
 from roughsets.generalized.scales import coordinates
 from roughsets.generalized.space import points
 from roughsets.schema import Names
@@ -16,7 +15,7 @@ from roughsets.tables import Approximation, DecisionTable, InformationSystem
 
 
 @dataclass(frozen=True)
-class Neighborhood(Model):
+class Neighborhood(SpatialModel):
     """An object's neighbours are within a Euclidean `radius`, on columns scaled to [0, 1].
 
     Symbolic attributes must be equal, and a missing cell is near only to other missing cells.
@@ -44,17 +43,17 @@ class Neighborhood(Model):
         if not (isinstance(self.radius, numbers.Real) and 0 <= self.radius < math.inf):
             raise RoughSetsError(f"The radius is a number, at least 0, not {self.radius!r}.")
 
-    def _relation(self, table: InformationSystem, positions: Sequence[int]) -> Granules:
+    def _granules(self, table: InformationSystem, positions: Sequence[int]) -> Granules:
         cells = points(coordinates(table, positions, apart=2 * self.radius + 1))
         return Granules(cells, cells, self.radius)
 
     def _dependency(self, table: DecisionTable, positions: Sequence[int]) -> Dependency:
-        return GranuleDependency(table, [self._relation(table, positions)])
+        return GranuleDependency(table, [self._granules(table, positions)])
 
     def approximate(
         self, table: InformationSystem, objects: Iterable[int], attributes: Names | None = None
     ) -> Approximation:
         """Return the objects with all their neighbours in the set, and those with some."""
-        relation = self._relation(table, self._positions(table, attributes))
+        relation = self._granules(table, self._positions(table, attributes))
         inside = table.universe.subset(objects).mask
         return approximation(table.universe, ~relation.meets(~inside), relation.meets(inside))

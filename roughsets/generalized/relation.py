@@ -10,7 +10,7 @@ from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError
 from roughsets.generalized.base import Model
 from roughsets.generalized.dependency import Dependency
-from roughsets.generalized.granules import approximation
+from roughsets.generalized.granules import approximation, counts_by_flags
 from roughsets.schema import Column, Names
 from roughsets.tables import Approximation, DecisionTable, InformationSystem
 
@@ -73,6 +73,10 @@ class Relation(Model):
             lower[rows] = ~(granules & ~inside).any(axis=1)
             upper[rows] = (granules & inside).any(axis=1)
         return approximation(table.universe, lower, upper)
+
+    def _counts(self, table: InformationSystem, positions: Sequence[int]) -> Array:
+        values, everyone = _values(table, positions), np.arange(len(table))
+        return counts_by_flags(self._granules(values, everyone, len(table)), table.class_blocks)
 
     def _dependency(self, table: DecisionTable, positions: Sequence[int]) -> Dependency:
         return _RelationDependency(table, self, _values(table, positions))

@@ -20,13 +20,13 @@ class Scale(NamedTuple):
     def of(cls, column: Column, spread: str = "range") -> Self:
         """Measure the finite values by their "range", or by "std", the sample's deviation."""
         values = column.domain.numbers.astype(np.float64) / 2
-        is_finite = np.isfinite(values)
-        if not is_finite.any():
+        counts = np.bincount(column.codes, minlength=len(values))[: len(values)]
+        is_used = np.isfinite(values) & (counts > 0)  # a part of a table keeps the others' values
+        if not is_used.any():
             return cls(0, 1)
-        finite = values[is_finite]
+        finite, counts = values[is_used], counts[is_used]
         unit = float(finite[-1] - finite[0])
         if spread == "std" and unit:
-            counts = np.bincount(column.codes, minlength=len(values))[: len(values)][is_finite]
             unit *= float(np.sqrt(np.cov((finite - finite[0]) / unit, fweights=counts, ddof=1)))
         return cls(float(finite[0]), unit or 1)
 

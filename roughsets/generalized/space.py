@@ -11,7 +11,7 @@ from roughsets.generalized._kernels import Spans
 from roughsets.generalized.sieve import BOX, MOST_SIEVED, Leveled, Sieve
 
 _DISTANCES_AT_A_TIME = 2**18
-_NO_CANDIDATE = np.empty(0, np.int64)
+NO_CANDIDATE = np.empty(0, np.int64)
 
 #: What both kernels take first.
 _Operands = tuple[Spans, Spans, Sieve, Spans, Spans]
@@ -34,7 +34,7 @@ class Space:
         subjects: Spans,
         others: Spans,
         chosen: Sequence[int],
-        candidates: Array = _NO_CANDIDATE,
+        candidates: Array = NO_CANDIDATE,
     ) -> None:
         self.width = max(len(candidates), 1)
         chosen = list(chosen)
@@ -59,6 +59,12 @@ class Space:
             lambda part, cells: _kernels.count_within(*cells, limit, stop, counts[part]),
         )
         return counts
+
+    def similarities(self, rows: Array, among: Array, how: int) -> Array:
+        """Add up how similar each row is to the flagged others: 1 minus the distance, or 0."""
+        sums = np.zeros((len(rows), self.width))
+        self._run(rows, among, lambda part, cells: _kernels.add_similar(*cells, how, sums[part]))
+        return sums
 
     def least(
         self,

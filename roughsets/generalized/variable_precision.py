@@ -11,7 +11,7 @@ from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, check_choice
 from roughsets.generalized.base import Model
 from roughsets.generalized.dependency import Dependency
-from roughsets.generalized.granules import approximation
+from roughsets.generalized.granules import approximation, block_counts
 from roughsets.generalized.three_way import shares
 from roughsets.measures import entropy_terms
 from roughsets.schema import Names
@@ -65,6 +65,13 @@ class VariablePrecision(Model):
         if self.reducts == "equal":
             most = (1 + tolerance) * full_dependency
         return least, most
+
+    def _positions(self, table: InformationSystem, attributes: Names | None) -> Sequence[int]:
+        positions = super()._positions(table, attributes)
+        return table.positions(table.names(positions))  # which refuses continuous ones
+
+    def _counts(self, table: InformationSystem, positions: Sequence[int]) -> Array:
+        return block_counts(table, positions)
 
     def _dependency(self, table: DecisionTable, positions: Sequence[int]) -> Dependency:
         return _MajorityDependency(table, np.array(positions, np.int64), self.precision)

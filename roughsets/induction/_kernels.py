@@ -1,8 +1,9 @@
 """Kernels on sets of rows, a bit each. Bounds are unchecked.
 
 A condition is a row (attribute, first code, last code). `planes` holds the bits of the codes:
-those of attribute j are ``planes[starts[j]:starts[j + 1]]``, the lowest first. So any range
-of codes costs one word for 64 rows and a bit of the code, however many values there are.
+those of attribute j are ``planes[starts[j]:starts[j + 1] - 1]``, the lowest first. So any range
+of codes costs one word for 64 rows and a bit of the code, however many values there are. One more
+plane has the wild cells, which meet every condition.
 """
 
 import numpy as np
@@ -20,15 +21,16 @@ def rows_meeting(planes: Array, starts: Array, condition: Array, bits: Array) ->
     at_most = np.empty_like(bits)
     for word in range(len(bits)):
         bits[word] = at_most[word] = ~_ZERO
-    for place in range(starts[attribute + 1] - starts[attribute]):
+    for place in range(starts[attribute + 1] - starts[attribute] - 1):
         plane = planes[starts[attribute] + place]
         low_bit, high_bit = (low >> place) & 1, (high >> place) & 1
         for word in range(len(bits)):
             ones = plane[word]
             bits[word] = ones & bits[word] if low_bit else ones | bits[word]
             at_most[word] = ~ones | at_most[word] if high_bit else ~ones & at_most[word]
+    wild = planes[starts[attribute + 1] - 1]
     for word in range(len(bits)):
-        bits[word] &= at_most[word]
+        bits[word] = bits[word] & at_most[word] | wild[word]
 
 
 @kernel
@@ -68,8 +70,10 @@ def rows_covered(planes: Array, starts: Array, conditions: Array, among: Array) 
 
 
 @kernel
-def flag_needed(planes: Array, starts: Array, conditions: Array, outside: Array) -> Array:
-    """Drop each condition in turn unless the rule would then cover a row of `outside`."""
+def flag_needed(
+    planes: Array, starts: Array, conditions: Array, outside: Array, barred: Array, allowed: int
+) -> Array:
+    """Drop each condition in turn, unless a barred row or too many outside ones would get in."""
     later = np.empty((len(conditions) + 1, len(outside)), np.uint64)
     for word in range(len(outside)):
         later[-1, word] = outside[word]
@@ -79,7 +83,9 @@ def flag_needed(planes: Array, starts: Array, conditions: Array, outside: Array)
     needed = np.zeros(len(conditions), np.bool_)
     kept = outside.copy()
     for i in range(len(conditions)):
-        needed[i] = keep_common(later[i + 1], kept)
+        if keep_common(later[i + 1], kept):
+            too_many = count_common(later[i + 1], kept) > allowed
+            needed[i] = too_many or keep_common(later[i + 1], barred)
         if needed[i]:
             rows_meeting(planes, starts, conditions[i], later[i])
             keep_common(kept, later[i])

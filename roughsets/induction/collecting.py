@@ -2,8 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,10 +63,9 @@ def collect(
     index: Index,
     searches: Iterable[Covering],
     method: str,
-    notes: list[str],
     limits: Limits,
-    deadline: float = math.inf,
-    induce_again: Callable[[DecisionTable], RuleSet] | None = None,
+    deadline: float,
+    induce_again: Callable[[DecisionTable], RuleSet],
 ) -> RuleSet:
     """Run the search for each decision. Its strongest rules come first."""
     table = index.table
@@ -86,12 +84,13 @@ def collect(
                     _check_budget(len(rules) + len(found), deadline)
             is_missed |= missed
             rules += _in_words(index, search, found)
+    notes = []
     if is_missed.any():
-        notes = [*notes, f"The limits leave {counted(int(is_missed.sum()), 'object')} uncovered."]
+        notes.append(f"The limits leave {counted(int(is_missed.sum()), 'object')} uncovered.")
     if len(rules) > limits.rules:
-        notes = [*notes, f"These are the {limits.rules:,} strongest of {len(rules):,} rules."]
+        notes.append(f"These are the {limits.rules:,} strongest of {len(rules):,} rules.")
         rules = strongest(rules, int(limits.rules))
-    return rule_set_of(rules, table, method, notes, limits, induce_again=induce_again)
+    return rule_set_of(rules, table, method, notes, limits, None, induce_again, index.wild_marks)
 
 
 def rule_set_of(
@@ -102,6 +101,7 @@ def rule_set_of(
     limits: Limits,
     baseline: Baseline | None = None,
     induce_again: Callable[[DecisionTable], RuleSet] | None = None,
+    wild: Mapping[str, tuple[str, ...]] = {},
 ) -> RuleSet:
     """Give the rules their schema and their objects, and note the classes that have none."""
     named = {decision for rule in rules for decision in rule.classes}
@@ -113,16 +113,18 @@ def rule_set_of(
         why = "is better than chance" if baseline else "is left"
         within = "" if limits == Limits() else " within the limits"
         notes = [*notes, f"No rule for {listed(unnamed, 20)} {why}{within}."]
-    schema = _schema_for(rules, table)
+    schema = _schema_for(rules, table, wild)
     n_attributes = len(table.recipe.origin.conditions if table.recipe.looks else table.conditions)
     crowding = objects_an_observation(table) if rules else 1
-    rules = [replace(r, allowance=crowding * allowance_for(r, schema, n_attributes)) for r in rules]
+    rules = [r._with(allowance=crowding * allowance_for(r, schema, n_attributes)) for r in rules]
     terms = schema, table.decision, table.classes
     kind = Scorecard if baseline and method == "scorecard" else RuleSet
     return kind(rules, *terms, method, notes, table, baseline, induce_again)
 
 
-def _schema_for(rules: list[Rule], table: DecisionTable) -> Schema:
+def _schema_for(
+    rules: list[Rule], table: DecisionTable, wild: Mapping[str, tuple[str, ...]]
+) -> Schema:
     """Describe the decision, and the attributes that the rules use."""
     asked = [item for rule in rules for item in rule.conditions.items()]
     used = sorted({name for name, _ in asked}, key=table.position)
@@ -132,6 +134,8 @@ def _schema_for(rules: list[Rule], table: DecisionTable) -> Schema:
             meanings[name] = meanings[name]._replace(kind="continuous", values=())
         elif isinstance(condition, Bound) and table.column(name).domain.uncut:
             meanings[name] = Meaning("symbolic", values=condition.order)
+    for name in wild.keys() & used:
+        meanings[name] = meanings[name]._replace(wild=wild[name])
     return Schema(meanings, table.conditions)
 
 

@@ -38,11 +38,16 @@ class Found(NamedTuple):
 
 
 def cover(
-    index: Index, target: CoveringTarget, grow: Grower, limits: Limits
+    index: Index,
+    target: CoveringTarget,
+    grow: Grower,
+    limits: Limits,
+    shorten: Callable[[Array], Array] | None = None,
 ) -> Iterator[Found | int]:
     """Yield the number of rows that each step deals with, and then the rules.
 
-    No rule has a needless condition, and none is covered by the others.
+    No rule has a needless condition, and none is covered by the others. Unless `shorten` says
+    otherwise, a condition is needed to keep out any outside row, and intervals are widened.
     """
     uncovered = target.goal.copy()
     left = int(np.count_nonzero(uncovered))
@@ -50,7 +55,10 @@ def cover(
     premises = grow(uncovered, target.outside)
     rules: list[tuple[Found, Array]] = []
     while left:
-        premise = index.shortened(next(premises), outside)
+        if shorten:
+            premise = shorten(next(premises))
+        else:
+            premise = index.widened(index.shortened(next(premises), outside, outside, 0), outside)
         rows = index.rows(premise)
         gained = int(np.count_nonzero(uncovered[rows]))
         uncovered[rows] = False

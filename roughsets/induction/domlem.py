@@ -3,98 +3,88 @@
 The published algorithm [1]_ judges a condition by the share of the union's members among all
 objects that the rule would cover. We count only the members that are still to be covered, against
 the objects outside the union. Objects that a narrower union's rules cover need no further rule.
-Only certain rules are made, and missing cells are our addition.
+Missing cells are our addition.
+
+With a threshold on consistency it is VC-DomLEM [2]_. A rule may then cover that share of the
+objects outside its union, if they lie in the cones of the lower approximation.
 
 References
 ----------
 .. [1] S. Greco, B. Matarazzo, R. Słowiński and J. Stefanowski, An Algorithm for Induction of
    Decision Rules Consistent with the Dominance Principle, 2001.
+.. [2] J. Błaszczyński, R. Słowiński and M. Szeląg, Sequential Covering Rule Induction Algorithm for
+   Variable Consistency Rough Set Approaches, 2011.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from roughsets._compiled import Array
+from roughsets.errors import RoughSetsError
+from roughsets.generalized import Dominance, Union
 from roughsets.induction import modlem
-from roughsets.induction.collecting import Covering, checked_limits, collect
-from roughsets.induction.covering import CoveringTarget, Found, cover
-from roughsets.induction.index import Index, merged
-from roughsets.rules import Bound, RuleSet
-from roughsets.tables import DecisionTable
+from roughsets.induction.collecting import Covering
+from roughsets.induction.covering import CoveringTarget, Found, Limits, cover
+from roughsets.induction.index import Index, to_bits
+from roughsets.rules import Bound
 
 _FORM_BY_SIGN = {1: modlem.AT_LEAST, 0: modlem.EQUAL, -1: modlem.AT_MOST}
 
 
-class Union(NamedTuple):
-    """The classes from `code` up, or down, with flags for their members and the certain ones."""
-
-    code: int
-    upward: bool
-    members: Array
-    lower: Array
-
-
-class _IndexWithGaps(Index):
-    """A missing cell is as good as any value, so only known cells keep an object out of a rule."""
-
-    def shortened(self, premise: Array, outside: Array) -> Array:
-        """Drop conditions, the first first, while each row of `outside` still fails another."""
-        attributes, lows, highs = premise.T
-        codes = self.codes[attributes][:, self.rows(premise[:0], outside)]
-        is_known = codes <= self.last[attributes, None]
-        fails = is_known & ((codes < lows[:, None]) | (codes > highs[:, None]))
-        n_failed = fails.sum(axis=0)
-        needed = np.ones(len(premise), np.bool_)
-        for place, failing in enumerate(fails):
-            if not np.any(failing & (n_failed == 1)):
-                needed[place] = False
-                n_failed -= failing
-        return merged(premise[needed])
-
-
-def domlem_rules(
-    table: DecisionTable,
-    positions: Sequence[int],
-    rising: Sequence[int],
-    unions: Iterable[Union],
-    max_length: int | None,
-    min_support: float,
-    induce_again: Callable[[DecisionTable], RuleSet],
-) -> RuleSet:
-    """Cover each union. `rising` is 1 for an attribute that rises with the class, -1 or 0."""
-    limits = checked_limits(max_length, min_support, len(table))
-    domains = table.parts.conditions.domains
-    has_gaps = any(table.codes[j].max() == len(domains[j].values) for j in positions)
-    index = _IndexWithGaps(table, positions) if has_gaps else Index(table, positions)
-    index.is_cut[:] = False  # a bound stands at an object's own value, and is not widened
-    classes = tuple(table.classes)
-    signs = np.array(rising, np.int64)
+def domlem_searches(
+    index: Index, positions: Sequence[int], model: Dominance, kind: str | float, limits: Limits
+) -> Iterator[Covering]:
+    """Yield the search for each union's rules. Each must be run before the next is asked for."""
+    if kind not in ("certain", "possible"):
+        raise RoughSetsError(f"'domlem' gives certain or possible rules, not the kind {kind!r}.")
+    table, classes = index.table, tuple(index.table.classes)
+    signs = np.array(model.directions(table, index.names), np.int64)
+    # A missing cell is as good as any value, so only known cells keep an object out of a rule.
+    wary = Index(table, positions, wild=index.codes > index.last[:, None])
     covered = {upward: np.zeros(len(table), np.bool_) for upward in (True, False)}
 
-    def search(union: Union) -> Covering:
+    def noting(steps: Iterator[Found | int], is_covered: Array) -> Iterator[Found | int]:
+        for step in steps:
+            if isinstance(step, Found):
+                is_covered[index.rows(step.premise)] = True
+            yield step
+
+    for union in model.unions(table, positions):
         toward = signs if union.upward else -signs
-        allowed = np.array([_FORM_BY_SIGN[sign] for sign in toward.tolist()], np.int64)
-        goal = union.lower & ~covered[union.upward]
-        target = CoveringTarget(goal, outside=~union.members, right=union.members)
-
-        def steps() -> Iterator[Found | int]:
-            for step in cover(index, target, modlem.grower(index, allowed), limits):
-                if isinstance(step, Found):
-                    covered[union.upward][index.rows(step.premise)] = True
-                yield step
-
-        def condition(attribute: int, low: int, high: int) -> Any:
-            domain = index.domains[attribute]
-            upward = bool(toward[attribute] > 0)
-            value = domain.values.item(low if upward else high)
-            order = () if domain.quantity else tuple(domain.values.tolist())
-            return Bound(value, upward, order) if toward[attribute] else value
-
+        goal, outside, barred, allowed = (_certain if kind == "certain" else _possible)(union)
+        target = CoveringTarget(goal & ~covered[union.upward], outside, union.members)
+        forms = np.array([_FORM_BY_SIGN[sign] for sign in toward.tolist()], np.int64)
+        grow = modlem.grower(index, forms, allowed, np.flatnonzero(barred))
+        shorten = partial(
+            wary.shortened, outside=to_bits(outside), barred=to_bits(barred), allowed=allowed
+        )
+        steps = noting(cover(index, target, grow, limits, shorten), covered[union.upward])
         decision = Bound(classes[union.code], union.upward, classes)
-        return Covering(decision, target, steps(), condition)
+        yield Covering(decision, target, steps, partial(_condition, index, toward))
 
-    return collect(
-        index, map(search, unions), "certain domlem", [], limits, induce_again=induce_again
-    )
+
+def _certain(union: Union) -> tuple[Array, Array, Array, int]:
+    """Flag the rows to cover, the outside and the barred ones; and say how many may get in."""
+    lower, outside = union.lower(), ~union.members
+    barred = outside & ~union.cones.granules_of(lower) if union.allowed else outside
+    return lower, outside, barred, union.allowed
+
+
+def _possible(union: Union) -> tuple[Array, Array, Array, int]:
+    outside = ~union.cones.granules_of(union.members)
+    # With gaps, the cone of an object in the upper approximation may reach out of it.
+    return ~union.cones.meets(outside), outside, outside, 0
+
+
+def _condition(index: Index, toward: Array, attribute: int, low: int, high: int) -> Any:
+    """Spell a bound at an object's own value, or on a discretized attribute at a cut."""
+    domain = index.domains[attribute]
+    if domain.cuts is not None:
+        return index.condition(attribute, low, high)
+    upward = bool(toward[attribute] > 0)
+    value = domain.values.item(low if upward else high)
+    order = () if domain.quantity else tuple(domain.values.tolist())
+    return Bound(value, upward, order) if toward[attribute] else value

@@ -7,74 +7,152 @@ from typing import Any
 
 import numpy as np
 
+from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError, counted
-from roughsets.induction import blocks, lem2, modlem
+from roughsets.generalized import Dominance, Incomplete
+from roughsets.induction import blocks, lem2, mlem2, modlem
 from roughsets.induction.collecting import Covering, collect
-from roughsets.induction.covering import CoveringTarget, Found, Limits, cover
+from roughsets.induction.covering import CoveringTarget, Found, Grower, Limits, cover
+from roughsets.induction.domlem import domlem_searches
+from roughsets.induction.gaps import GapIndex, heeding_gaps
 from roughsets.induction.index import Index
 from roughsets.induction.minimal import minimal_rules
+from roughsets.partitions import Blocks
 from roughsets.rules import RuleSet
-from roughsets.tables import (
-    DecisionTable,
-    without_unused_values,
-)
+from roughsets.tables import DecisionTable, ObjectSet, without_unused_values
 
-GROWERS: dict[str, Any] = {"blocks": blocks.grower, "lem2": lem2.grower, "modlem": modlem.grower}
-
-
-def _again(
-    method: Any, kind: str, names: Sequence[str] | None, limits: Limits, table: DecisionTable
-) -> RuleSet:
-    """Keep to the table's attributes, of which a redone selection may have dropped some."""
-    positions = [j for j, name in enumerate(table.conditions) if names is None or name in names]
-    return exact_rules(table, method, kind, positions, limits, math.inf)
+GROWERS: dict[str, Callable[[Index], Grower]] = {
+    "blocks": blocks.grower,
+    "lem2": lem2.grower,
+    "mlem2": mlem2.grower,
+    "modlem": modlem.grower,
+}
+#: The exact methods that take continuous attributes as they are.
+ON_MEASUREMENTS = "modlem", "mlem2", "domlem"
 
 
 def exact_rules(
     table: DecisionTable,
     method: Any,
-    kind: str,
-    positions: Sequence[int],
+    kind: str | float,
+    model: Dominance | Incomplete | None,
+    names: Sequence[str] | None,
     limits: Limits,
-    deadline: float,
+    deadline: float = math.inf,
 ) -> RuleSet:
-    """Cover each class by a method's name, or by a function that makes a `Grower`."""
-    if method != "modlem":
+    """Cover each class by a method's name, or by a function that makes a `Grower`.
+
+    It keeps to those `names` that the table has, since a redone selection may have dropped some.
+    """
+    positions = [j for j, name in enumerate(table.conditions) if names is None or name in names]
+    if method not in ON_MEASUREMENTS:
         try:
             table.positions(table.names(positions))
         except RoughSetsError as error:
             raise RoughSetsError(f"{error} 'concise' and 'modlem' take them as they are.") from None
-    names = None if len(positions) == len(table.conditions) else table.names(positions)
-    again = partial(_again, method, kind, names, limits)
-    table = without_unused_values(table, lambda domain: domain.is_scale)
-    index = Index(table, positions)
-    classes = table.class_blocks
-    search: Callable[[CoveringTarget], Iterator[Found | int]]
-    if method == "all":
-        search = partial(minimal_rules, index, limits=limits)
+    title = f"{kind} {getattr(method, '__name__', method)}"
+    again = partial(exact_rules, method=method, kind=kind, model=model, names=names, limits=limits)
+    if isinstance(model, Dominance):
+        index = Index(table, positions)
+        unions = domlem_searches(index, positions, model, kind, limits)
+        return collect(index, unions, title, limits, deadline, again)
+    if method == "mlem2":  # whose cuts lie between the values that occur
+        table = without_unused_values(table)
     else:
-        grower = method if callable(method) else GROWERS[method]
-        search = partial(cover, index, grow=grower(index), limits=limits)
+        table = without_unused_values(table, lambda domain: domain.is_scale)
+    columns = list(map(table.parts.conditions.column, positions))
+    has_stars = any(each.stars().any() for each in columns)
+    if model is None and (method == "mlem2" or has_stars):
+        model = Incomplete()
     granules = table.blocks(positions)
-    is_pure = granules.pure_rows(classes)
-    least = granules.commonest(classes) if kind == "majority" else 1
+    has_gaps = has_stars or any(each.domain.has_missing for each in columns)
+    if model and columns and (has_gaps or model.missing == "any"):  # as new rows may have some
+        index = GapIndex(table, positions, model)
+        goals = _of_characteristic_sets(table, index.names, model, kind)
+    else:
+        index, goals = Index(table, positions), _of_blocks(table, granules, kind)
+    search = _search(index, positions, granules, method, limits)
+    is_left = np.ones(len(table), np.bool_)
 
     def searches() -> Iterator[Covering]:
-        for code, decision in enumerate(table.classes):
-            right = classes.keys == code
-            if kind == "certain":
-                goal = right & is_pure
-            else:
-                members = granules.take(np.flatnonzero(right)).sizes()
-                goal = (members >= least)[granules.keys]
-            target = CoveringTarget(goal, ~goal, right)
-            yield Covering(decision, target, search(target), index.condition)
+        for code, (decision, (seeds, goal)) in enumerate(zip(table.classes, goals, strict=True)):
+            target = CoveringTarget(goal, ~goal, table.class_blocks.keys == code)
+            is_left[goal] = False
+            yield Covering(decision, target, search(target, seeds), index.condition)
 
-    notes = []
-    if kind == "certain" and (boundary := int(np.count_nonzero(~is_pure))):
-        notes.append(
+    rules = collect(index, searches(), title, limits, deadline, again)
+    if kind == "certain" and (boundary := int(np.count_nonzero(is_left))):
+        rules.notes = (
             f"No certain rule covers the {counted(boundary, 'object')} that have a twin in another"
-            " class. Rules of the kinds 'possible' and 'majority' do."
+            " class. Rules of the kinds 'possible' and 'majority' do.",
+            *rules.notes,
         )
-    name = getattr(method, "__name__", method)
-    return collect(index, searches(), f"{kind} {name}", notes, limits, deadline, again)
+    return rules
+
+
+def _are_seeds(kind: str | float, own: Array, total: Array, most: Array) -> Array:
+    """Flag the objects whose granules are to be covered, by how many there share their class."""
+    if not isinstance(kind, str):
+        return np.asarray(own / total >= kind)
+    least = {"certain": total, "possible": 1, "majority": most}[kind]
+    return np.asarray(own >= least)
+
+
+def _of_blocks(
+    table: DecisionTable, blocks: Blocks, kind: str | float
+) -> Iterator[tuple[Array, Array]]:
+    """Yield flags for each class's seeds, and for the union of their granules."""
+    classes = table.class_blocks
+    cells = blocks.meet(classes)
+    own, total = cells.sizes()[cells.keys], blocks.sizes()[blocks.keys]
+    are_seeds = _are_seeds(kind, own, total, blocks.commonest(classes)[blocks.keys])
+    for code in range(classes.bound):
+        seeds = are_seeds & (classes.keys == code)
+        yield seeds, (blocks.take(np.flatnonzero(seeds)).sizes() > 0)[blocks.keys]
+
+
+def _of_characteristic_sets(
+    table: DecisionTable, names: Sequence[str], model: Incomplete, kind: str | float
+) -> Iterator[tuple[Array, Array]]:
+    if model.approximations != "concept":
+        raise RoughSetsError(
+            f"Rules cover concept approximations, not {model.approximations} ones."
+        )
+    classes, counts = table.class_blocks, model.counts(table, names)
+    own = counts[np.arange(len(table)), classes.keys]
+    are_seeds = _are_seeds(kind, own, counts.sum(axis=1), counts.max(axis=1))
+    for code in range(classes.bound):
+        seeds = are_seeds & (classes.keys == code)
+        yield (
+            seeds,
+            model.approximate(table, ObjectSet.where(table.universe, seeds), names).upper.mask,
+        )
+
+
+def _search(
+    index: Index, positions: Sequence[int], blocks: Blocks, method: Any, limits: Limits
+) -> Callable[[CoveringTarget, Array], Iterator[Found | int]]:
+    """Return a function from a target and its seeds to the steps that cover it."""
+    if method == "all":
+        return lambda target, _: minimal_rules(index, target, limits)
+    grower = method if callable(method) else GROWERS[method]
+    if not isinstance(index, GapIndex):
+        grow = grower(index)
+        return lambda target, _: cover(index, target, grow, limits)
+    if method == "mlem2":
+        grow = grower(index)
+    else:
+        grow = _among_blocks(grower(Index(index.table, positions)), blocks)
+    return lambda target, seeds: cover(
+        index, target, heeding_gaps(grow, index, seeds, target.right), limits
+    )
+
+
+def _among_blocks(grow: Grower, blocks: Blocks) -> Grower:
+    """Ask a grower to which all gaps look alike to keep out only the rows that it can."""
+
+    def premises(uncovered: Array, outside: Array) -> Iterator[Array]:
+        has_goal = blocks.take(np.flatnonzero(uncovered)).sizes() > 0
+        return grow(uncovered, outside & ~has_goal[blocks.keys])
+
+    return premises

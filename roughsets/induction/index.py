@@ -23,10 +23,13 @@ def to_bits(masks: Array) -> Array:
 class Index:
     """Some attributes of a table. A *premise* has a row (attribute, first, last code) a condition.
 
-    It takes no more memory than the codes, and finds a premise's rows 64 at a time.
+    It takes no more memory than the codes, and finds a premise's rows 64 at a time. The cells
+    that `wild` flags, by attribute and row, meet every condition.
     """
 
-    def __init__(self, table: DecisionTable, positions: Sequence[int]) -> None:
+    def __init__(
+        self, table: DecisionTable, positions: Sequence[int], wild: Array | None = None
+    ) -> None:
         self.table = table
         self.names = table.names(positions)
         self.codes = table.codes[list(positions)]
@@ -37,12 +40,17 @@ class Index:
         self.is_cut = np.array([domain.cuts is not None for domain in self.domains], np.bool_)
         self.is_ranged = np.array(list(map(has_order, self.domains)), np.bool_)
         _, depths = np.frexp(np.maximum(self.arities - 1, 0))  # the bits of each highest code
-        self.starts = np.append(0, depths.cumsum())
+        self.starts = np.append(0, (depths + 1).cumsum())
         self.everyone = to_bits(np.ones(len(table), np.bool_))
-        self.planes = np.empty((self.starts[-1], len(self.everyone)), np.uint64)
+        self.planes = np.zeros((self.starts[-1], len(self.everyone)), np.uint64)
         for bit in range(depths.max(initial=0)):
             deep = np.flatnonzero(depths > bit)
             self.planes[self.starts[deep] + bit] = to_bits(self.codes[deep] & (1 << bit))
+        self.wild = wild
+        #: What is wild in new rows, as `Meaning.wild` says it.
+        self.wild_marks: dict[str, tuple[str, ...]] = {}
+        if wild is not None:
+            self.planes[self.starts[1:] - 1] = to_bits(wild)
 
     def values(self) -> Array:
         """Return a condition for each code of each attribute."""
@@ -55,10 +63,13 @@ class Index:
         bits = self.everyone if among is None else among
         return _kernels.rows_covered(self.planes, self.starts, premise, bits)
 
-    def shortened(self, premise: Array, outside: Array) -> Array:
-        """Drop conditions, the first first, while no row of `outside` gets in; merge and widen."""
-        needed = _kernels.flag_needed(self.planes, self.starts, premise, outside)
-        return self.widened(merged(premise[needed]), outside)
+    def shortened(self, premise: Array, outside: Array, barred: Array, allowed: int) -> Array:
+        """Drop conditions, the first first, and merge the others.
+
+        At most `allowed` rows of `outside` may get in, and none of those that are `barred`.
+        """
+        needed = _kernels.flag_needed(self.planes, self.starts, premise, outside, barred, allowed)
+        return merged(premise[needed])
 
     def widened(self, premise: Array, outside: Array) -> Array:
         """Let each interval of a discretized attribute take in all the neighbours that it can."""

@@ -1,14 +1,15 @@
 """Inducing rules by a method's name."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol, runtime_checkable
+from collections.abc import Callable
+from typing import Any
 
 from roughsets._clock import deadline_after
 from roughsets.errors import RoughSetsError, check_choice, check_penalty
+from roughsets.generalized import Dominance, Incomplete, check_probability
 from roughsets.induction.collecting import checked_limits
 from roughsets.induction.concise import concise_rules
 from roughsets.induction.covering import Grower
-from roughsets.induction.exact import GROWERS, exact_rules
+from roughsets.induction.exact import GROWERS, ON_MEASUREMENTS, exact_rules
 from roughsets.induction.index import Index
 from roughsets.induction.lazy import lazy_rules
 from roughsets.induction.monotone import monotone_rules
@@ -28,24 +29,15 @@ from roughsets.tables import (
 #: The methods that give weighted rules, to predict with.
 LEARNED = "concise", "scorecard"
 METHODS = (*GROWERS, "all", *LEARNED, "domlem")
-
-
-@runtime_checkable
-class Preferences(Protocol):
-    """A model under which attributes and classes have an order: `Dominance`."""
-
-    def directions(self, table: DecisionTable, attributes: Sequence[str]) -> list[int]:
-        """Return 1 for an attribute that rises with the classes' codes, -1, or 0 for no order."""
-
-    def induce_rules(self, table: DecisionTable, attributes: Any, **limits: Any) -> RuleSet:
-        """Return the exact rules."""
+#: The methods that need no cuts.
+UNCUT = (*LEARNED, *ON_MEASUREMENTS)
 
 
 def induce_rules(
     table: DecisionTable | EngineTable,
     method: str | Callable[[Index], Grower] = "lem2",
     *,
-    kind: str | None = None,
+    kind: str | float | None = None,
     attributes: Names | None = None,
     max_rules: int | None = None,
     max_length: int | None = None,
@@ -76,13 +68,15 @@ def induce_rules(
         points for each attribute's intervals, whose ends are the "joint" cuts of `find_cuts`.
 
         "lem2" grows each rule by the value that most uncovered objects have. "modlem" grows it
-        by least entropy, and takes continuous attributes as they are. "blocks" shortens the
-        rules of `DecisionTable.rule_set`. "all" gives every minimal rule, of which there may be
+        by least entropy, and takes continuous attributes as they are. "mlem2" is LEM2 on
+        continuous attributes and gaps as they are. "blocks" shortens the rules of
+        `DecisionTable.rule_set`. "all" gives every minimal rule, of which there may be
         exponentially many; over a million are refused. A function is your own way to grow a rule,
         as CONTRIBUTING.md shows.
     kind
         For the exact methods: "certain" (the default), "possible", or "majority". The last cover
-        the blocks in which the class is the commonest.
+        the blocks in which the class is the commonest. A number asks for the probabilistic
+        approximation: the blocks in which the class has at least that share.
     max_rules
         Concise rules stop there. Of others, each class keeps its strongest.
     max_length, min_support
@@ -99,6 +93,8 @@ def induce_rules(
     model
         A `Dominance`. Then "concise" gives "at least" and "at most" rules that never predict
         against dominance, "scorecard" is monotone in its directions, and "domlem" is exact.
+        Or an `Incomplete`, by which the other exact methods then read the gaps. ``Incomplete()`` is
+        the default for "mlem2", and for all of them if a cell is ``*``.
     cuts, special, min_size
         For a scorecard, as in `find_cuts`.
     monotone
@@ -151,35 +147,51 @@ def induce_rules(
             f"Only 'concise' and 'scorecard' take weights or a penalty, and {method!r} does not."
         )
     kind = "certain" if kind is None else kind
-    check_choice("kind of rule", kind, ("certain", "possible", "majority"))
-    if model is None:
-        limits = checked_limits(max_length, min_support, len(table), max_rules)
-        positions = sorted(table.positions(attributes, any_type=True))
-        return exact_rules(table, method, kind, positions, limits, deadline)
-    if kind != "certain" or max_rules:
-        raise RoughSetsError("'domlem' gives certain rules only, and takes no max_rules.")
-    rules: RuleSet = model.induce_rules(
-        table, attributes, max_length=max_length, min_support=min_support
-    )
-    return rules
+    if isinstance(kind, str):
+        check_choice("kind of rule", kind, ("certain", "possible", "majority"))
+    else:
+        check_probability(kind)
+    limits = checked_limits(max_length, min_support, len(table), max_rules)
+    names = None if attributes is None else table.names(table.positions(attributes, any_type=True))
+    return exact_rules(table, method, kind, model, names, limits, deadline)
 
 
 def _check_model(model: Any, method: Any) -> None:
-    if model is None and method == "domlem":
-        raise RoughSetsError("The method 'domlem' needs model=Dominance(...).")
-    if model is not None and not isinstance(model, Preferences):
-        raise RoughSetsError(f"Rules take the model Dominance(...), not {model!r:.60}.")
-    if model is not None and method not in (*LEARNED, "domlem"):
+    if not isinstance(model, Dominance | Incomplete | None):
+        raise RoughSetsError(
+            f"Rules take the model Dominance(...) or Incomplete(...), not {model!r:.60}."
+        )
+    if not isinstance(model, Dominance):
+        if method == "domlem":
+            raise RoughSetsError("The method 'domlem' needs model=Dominance(...).")
+        if model and method in LEARNED:
+            raise RoughSetsError(
+                f"Incomplete is for exact methods such as 'mlem2', not {method!r}."
+            )
+    elif method not in (*LEARNED, "domlem"):
         raise RoughSetsError(
             f"Under Dominance the methods are 'concise', 'scorecard' and 'domlem', not {method!r}."
         )
+    elif model.consistency and method != "domlem":
+        raise RoughSetsError(f"consistency= is for the method 'domlem', not for {method!r}.")
+
+
+def default_method(kind: str | float | None, model: Any, has_measurements: bool = True) -> str:
+    """Return "concise", unless a kind of rule or the model calls for an exact method."""
+    if isinstance(model, Incomplete):
+        return "mlem2"
+    if isinstance(model, Dominance):
+        return "concise" if kind is None and not model.consistency else "domlem"
+    if kind is None:
+        return "concise"
+    return "modlem" if has_measurements else "lem2"
 
 
 def rules_to_show(table: DecisionTable, concise: RuleSet, **limits: Any) -> RuleSet:
     """Return the concise rules, or if a textbook's table is too small for any, its certain ones."""
     if concise or len(table) > PAGE:
         return concise
-    exact = "domlem" if limits.get("model") else "modlem" if table.continuous else "lem2"
+    exact = default_method("certain", limits.get("model"), bool(table.continuous))
     certain = induce_rules(table, exact, **limits)
     certain.notes = (
         "The table is too small to show any rule that would hold for new rows. These certain rules"
@@ -189,8 +201,8 @@ def rules_to_show(table: DecisionTable, concise: RuleSet, **limits: Any) -> Rule
     return certain
 
 
-def to_predict(method: Any, kind: str | None, model: Any = None) -> tuple[Any, str | None]:
+def to_predict(method: Any, kind: Any, model: Any = None) -> tuple[Any, Any]:
     """Fill in the defaults for prediction: concise rules, unless a method or a kind is named."""
     if method is None:
-        method = "concise" if kind is None else "modlem" if model is None else "domlem"
+        method = default_method(kind, model)
     return method, "majority" if kind is None and method not in (*LEARNED, "domlem") else kind

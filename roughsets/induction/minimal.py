@@ -31,6 +31,7 @@ from roughsets.hitting_sets import (
 )
 from roughsets.induction._kernels import count_common
 from roughsets.induction.covering import CoveringTarget, Found, Limits
+from roughsets.induction.gaps import GapIndex
 from roughsets.induction.index import Index, merged, to_bits
 
 _ONE = np.uint64(1)
@@ -56,7 +57,10 @@ def minimal_rules(index: Index, target: CoveringTarget, limits: Limits) -> Itera
         yield 0
         for elements in unpack(found):
             premise = merged(conditions[list(elements)])
-            if len(premise) > limits.length:
+            is_possible = np.all(
+                premise[:, 1] <= premise[:, 2]
+            )  # wild cells meet even a = 1, a = 2
+            if len(premise) > limits.length or not is_possible:
                 continue
             if np.array_equal(premise, index.widened(premise, outside)):
                 rows = index.rows(premise)
@@ -66,6 +70,8 @@ def minimal_rules(index: Index, target: CoveringTarget, limits: Limits) -> Itera
 def _candidates(index: Index) -> Array:
     """Return each value; for a discretized attribute, each side of each cut instead."""
     values = index.values()
+    if isinstance(index, GapIndex):
+        values = values[index.names_values(values)]
     is_interval = index.is_cut[values[:, 0]] & (values[:, 1] <= index.last[values[:, 0]])
     at_most, at_least = values[is_interval], values[is_interval & (values[:, 1] > 0)]
     at_most[:, 1] = 0
@@ -79,8 +85,11 @@ def _meeting(index: Index, conditions: Array, rows: Array, *, by_row: bool) -> A
     step = 64 * (1 + _CELLS_AT_A_TIME // (64 * len(conditions) + 1))
     masks = []
     for start in range(0, len(rows) or 1, step):
-        codes = index.codes[attributes, rows[start : start + step]]
+        cells = attributes, rows[start : start + step]
+        codes = index.codes[cells]
         met = (codes >= lows) & (codes <= highs)
+        if index.wild is not None:
+            met |= index.wild[cells]
         if by_row:  # a mask has at least one word, even for no conditions
             met = met.T if len(conditions) else np.zeros((met.shape[1], 1), np.bool_)
         masks.append(to_bits(met))

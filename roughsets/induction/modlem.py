@@ -31,12 +31,17 @@ _MODLEM, _DOMLEM = range(2)
 _LAST_RESORT = -(2.0**63)  # a merit under that of any condition which raises the goal's share
 
 
-def grower(index: Index, allowed: Array | None = None) -> Grower:
-    """With `allowed` conditions for each attribute, grow as DOMLEM does."""
-    method = _MODLEM if allowed is None else _DOMLEM
+def grower(
+    index: Index, forms: Array | None = None, allowed: int = 0, barred: Array | None = None
+) -> Grower:
+    """With the `forms` of each attribute's conditions, grow as DOMLEM does.
+
+    A premise may then cover `allowed` outside rows, but none of the rows that `barred` lists.
+    """
+    method = _MODLEM if forms is None else _DOMLEM
     f = entropy_terms(len(index.table)).f
-    if allowed is None:
-        allowed = np.where(index.is_ranged, AT_MOST | AT_LEAST, EQUAL) | MISSING
+    if forms is None:
+        forms = np.where(index.is_ranged, AT_MOST | AT_LEAST, EQUAL) | MISSING
     order = np.argsort(index.codes, axis=1, kind="stable")
     # A row's number with its code above it, so that a scan reads one array.
     ranked = np.take_along_axis(index.codes, order, 1).astype(np.int64) << 32 | order
@@ -44,15 +49,15 @@ def grower(index: Index, allowed: Array | None = None) -> Grower:
     def premises(uncovered: Array, outside: Array) -> Iterator[Array]:
         entries = ranked.copy()
         scratch = np.empty_like(ranked)
-        size = len(outside)
+        size, all_outside = len(outside), int(np.count_nonzero(outside))
+        if_covered = outside.view(np.uint8) * np.uint8(_OUTSIDE)
         while True:
-            states = uncovered.view(np.uint8) + outside.view(np.uint8) * np.uint8(_OUTSIDE)
+            states = uncovered.view(np.uint8) + if_covered
             size = _drop_gone(entries, size, states, entries)
             premise = []
-            source, left = entries, size
-            n_outside = int(np.count_nonzero(outside))
-            while n_outside:
-                condition, n_outside = _best(source, left, states, allowed, index.last, method, f)
+            source, left, n_outside = entries, size, all_outside
+            while n_outside > allowed or (n_outside and np.count_nonzero(states[barred])):
+                condition, n_outside = _best(source, left, states, forms, index.last, method, f)
                 premise.append(condition)
                 if n_outside:
                     left = _narrow(source, left, states, condition, index.last, method, scratch)

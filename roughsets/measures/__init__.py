@@ -6,6 +6,7 @@ from roughsets.measures.catalogue import (
     as_measure,
     by_name,
     chosen_measures,
+    every_measure,
     label_of,
     labels_of,
 )
@@ -14,7 +15,7 @@ from roughsets.measures.exact import LogPolynomial, Undecided
 from roughsets.measures.five import ENTROPIES, FIVE, RatioMeasure
 from roughsets.measures.formula import Formula, adding_over, summands
 from roughsets.measures.language import as_parsed, parse
-from roughsets.measures.measure import Measure, measurable
+from roughsets.measures.measure import Measure, measurable, positions_for
 from roughsets.measures.measured import Measured, Uncertainties, Uncertainty
 from roughsets.measures.measuring import (
     measure_each,
@@ -91,6 +92,7 @@ __all__ = [
     "compare",
     "constant",
     "entropy_terms",
+    "every_measure",
     "fixed_log",
     "float_levels",
     "label_of",
@@ -101,6 +103,7 @@ __all__ = [
     "measure_prefixes",
     "named",
     "parse",
+    "positions_for",
     "prime_factors",
     "rank",
     "ratios",

@@ -16,8 +16,9 @@ References
    Analysis, 2000.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 
@@ -43,7 +44,7 @@ def _enter(measure: Measure, same_reducts: str) -> None:
         SAME_REDUCTS[measure.name] = same_reducts
 
 
-def _named(same_reducts: str = "", **traits: bool) -> Callable[[Definition], Definition]:
+def _named(same_reducts: str = "", **traits: Any) -> Callable[[Definition], Definition]:
     """Enter a function of the counts in `MEASURES`, under its own name."""
 
     def enter(function: Definition) -> Definition:
@@ -53,7 +54,7 @@ def _named(same_reducts: str = "", **traits: bool) -> Callable[[Definition], Def
     return enter
 
 
-def _formula(name: str, text: str, same_reducts: str = "", **traits: bool) -> None:
+def _formula(name: str, text: str, same_reducts: str = "", **traits: Any) -> None:
     """Enter a formula in `MEASURES`, and in the language."""
     formula = Formula(text)
     DEFINITIONS[name] = formula.term
@@ -113,8 +114,16 @@ def as_measure(given: str | Measure) -> Measure:
         return given
     if callable(given):
         raise RoughSetsError("Make a measure of the function first: Measure(function).")
-    check_choice("measure", given, MEASURES)
-    return MEASURES[given]
+    named = MEASURES if isinstance(given, str) and given in MEASURES else every_measure()
+    check_choice("measure", given, named)
+    return named[given]
+
+
+def every_measure() -> Mapping[str, Measure]:
+    """Return these measures of blocks, and those of granules, which the models' layer defines."""
+    from roughsets import generalized
+
+    return generalized.MEASURES
 
 
 def by_name(given: Iterable[str | Measure], taken: Iterable[str] = ()) -> dict[str, Measure]:

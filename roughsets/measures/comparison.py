@@ -11,7 +11,7 @@ from roughsets._display import Grid, Section, Shown, jsonable, optional, printab
 from roughsets.measures.catalogue import chosen_measures, label_of
 from roughsets.measures.exact import precise_log
 from roughsets.measures.five import FIVE
-from roughsets.measures.measure import Measure, measurable
+from roughsets.measures.measure import Measure, measurable, positions_for
 from roughsets.measures.measured import Measured, Uncertainty
 from roughsets.measures.measuring import measure_each
 from roughsets.measures.order import UNDEFINED, levels
@@ -202,5 +202,6 @@ def compare(
     """
     named = chosen_measures(measures)
     table = measurable(table, list(named.values()), "compare")
-    one, other = measure_each(table, [table.positions(first), table.positions(second)], named)
+    sets = [positions_for(named.values(), table, each) for each in (first, second)]
+    one, other = measure_each(table, sets, named)
     return Comparison(one, other, called(one, other), named)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from roughsets.measures.measure import Measure
 from roughsets.measures.sums import Sizes
@@ -27,7 +28,7 @@ def _value(name: str, counts: Contingency) -> float:
     return Sizes.of(counts).values()[name]
 
 
-def _ratio(name: str, symbol: str, meaning: str, **traits: bool) -> dict[str, RatioMeasure]:
+def _ratio(name: str, symbol: str, meaning: str, **traits: Any) -> dict[str, RatioMeasure]:
     measure = RatioMeasure(
         partial(_value, name),
         name,

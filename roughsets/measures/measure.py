@@ -1,15 +1,31 @@
 """A measure of an attribute set: a name and a definition."""
 
 import numbers
-from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, Protocol, runtime_checkable
 
+import numpy as np
+
+from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError
 from roughsets.measures.formula import Formula
 from roughsets.partitions import Contingency, Tally, tally
 from roughsets.schema import Names
-from roughsets.tables import DecisionTable, InformationSystem, Table, any_table
+from roughsets.tables import DecisionTable, InformationSystem, Table, any_table, decision_table
+
+
+@runtime_checkable
+class Granulation(Protocol):
+    """What a measure needs of a model, which gives each object a granule."""
+
+    def counts(self, table: InformationSystem, attributes: Names | None = None) -> Array:
+        """Return how much of each class lies in each object's granule."""
+
+    def counts_beside(
+        self, table: InformationSystem, chosen: Sequence[int], candidates: Array
+    ) -> Iterator[Array]:
+        """Yield the same for each candidate in turn, beside the `chosen` attributes."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,6 +40,9 @@ class Measure:
     on the kernels of the five, takes any number of blocks on a lazy table, and can be named in
     the claims of `prove`.
 
+    With a `model`, `function` gets ``model.counts`` instead, which has a row for each object, and
+    then the column of each object's own class. A call costs what those counts do.
+
     Such a measure lacks two guarantees of the five. Its ties are those of floats: values tie when
     they agree to 12 digits, or within 1e-14. And no condition for its conflicts is proved.
 
@@ -31,6 +50,8 @@ class Measure:
     ----------
     name
         What results call it; by default, the function's name.
+    model
+        One such as ``Neighborhood(0.15)``. The measure then takes the attributes that it takes.
     greater_is_better
         False for a measure of which less is better, such as a conditional entropy.
     monotone
@@ -52,17 +73,24 @@ class Measure:
     (0.75, Reduct(fever))
     >>> Measure("(cells(P, x**2) - blocks(P, x**2)) / n**2", name="liang")(table, ["cough"])
     -0.25
+    >>> pure = Measure(lambda counts, classes: np.mean(counts.max(axis=1) == counts.sum(axis=1)),
+    ...                model=rs.Neighborhood(0.15))
+    >>> pure(rs.DecisionTable({"x": [0.0, 0.1, 0.5, 0.6, 1.0], "d": list("aaabb")}))
+    0.6
     """
 
-    function: Callable[[Any], float] | str
+    function: Callable[..., float] | str
     name: str = ""
     _: KW_ONLY
+    model: Granulation | None = None
     greater_is_better: bool = True
     monotone: bool = False
     sparse: bool = False
     needs_decision: bool = False
 
     def __post_init__(self) -> None:
+        if self.model is not None:
+            self._check_model()
         if isinstance(self.function, str):
             object.__setattr__(self, "function", Formula(self.function))
         if self.formula:
@@ -80,6 +108,23 @@ class Measure:
             own_name = getattr(self.function, "__name__", "")
             object.__setattr__(self, "name", own_name if own_name.isidentifier() else "measure")
 
+    def _check_model(self) -> None:
+        if isinstance(self.model, type) or not isinstance(self.model, Granulation):
+            raise RoughSetsError(
+                f"model= takes one such as Neighborhood(0.15), not {self.model!r:.60}."
+            )
+        if self.sparse or isinstance(self.function, str):
+            raise RoughSetsError(
+                "On a model's granules, a measure is a function of (counts, classes). A formula,"
+                " and sparse=True, are for blocks. For a named one, see MEASURES[name].on(model)."
+            )
+
+    def on(self, model: Granulation) -> "Measure":
+        """Return the same function of another model's granules, such as those of another radius."""
+        if self.model is None:
+            raise RoughSetsError(f"The measure {self.name!r} is one of blocks, and takes no model.")
+        return replace(self, model=model)
+
     @property
     def formula(self) -> Formula | None:
         """The formula that it was made from, if any."""
@@ -88,18 +133,32 @@ class Measure:
     def __call__(self, table: InformationSystem | Table, attributes: Names | None = None) -> float:
         """Measure `attributes` (default: all)."""
         table = measurable(table, [self], self.name)
-        return self.at(table, table.positions(attributes))
+        return self.at(table, positions_for([self], table, attributes))
 
     def at(self, table: InformationSystem | Table, positions: Sequence[int]) -> float:
         """Measure the attributes at `positions`."""
+        if self.model is not None:
+            assert isinstance(table, InformationSystem)
+            return self.of_granules(self.model.counts(table, table.names(positions)), table)
         if self.formula:
             return self.formula.of_tallies(tallies_of(table, [positions]), len(table))[0]
         return self.of(table.contingency(positions))
 
     def of(self, counts: Contingency) -> float:
         """Measure a table of counts."""
+        if self.model is not None:
+            raise RoughSetsError(
+                f"The measure {self.name!r} is one of a model's granules. This needs one of blocks."
+            )
+        return self._value(counts if self.sparse else counts.dense())
+
+    def of_granules(self, counts: Array, table: InformationSystem) -> float:
+        """Measure the counts that its model gives for a table."""
+        return self._value(counts, table.class_blocks.keys.astype(np.int64))
+
+    def _value(self, *arguments: Any) -> float:
         assert callable(self.function)
-        value = self.function(counts if self.sparse else counts.dense())
+        value = self.function(*arguments)
         if getattr(value, "shape", None) == ():
             value = value.item()  # type: ignore[attr-defined]
         if not isinstance(value, numbers.Real):
@@ -120,10 +179,24 @@ def tallies_of(table: InformationSystem | Table, subsets: Sequence[Sequence[int]
     return [Tally(tally(blocks, blocks), ((len(table), 1),)) for blocks in partitions]
 
 
+def are_on_granules(measures: Iterable[Measure]) -> bool:
+    """Say whether there are measures, and each has a model."""
+    return {each.model is not None for each in measures} == {True}
+
+
+def positions_for(
+    measures: Iterable[Measure], table: InformationSystem | Table, attributes: Names | None = None
+) -> Sequence[int]:
+    """Find the attributes. Measures of blocks refuse continuous ones; a model speaks for itself."""
+    return table.positions(attributes, any_type=are_on_granules(measures))
+
+
 def measurable(
     table: object, measures: Sequence[Measure], needed_by: str
 ) -> InformationSystem | Table:
     """Return `table`, or raise because it is none, or lacks a decision that the measures need."""
     if isinstance(table, InformationSystem) and not any(each.needs_decision for each in measures):
         return table
+    if any(each.model is not None for each in measures):
+        return decision_table(table, needed_by)  # granules are counted in memory
     return any_table(table, needed_by)

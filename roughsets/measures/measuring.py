@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -10,7 +10,13 @@ from roughsets._display import OnDemand
 from roughsets._progress import progress
 from roughsets.measures.catalogue import as_measure, by_name
 from roughsets.measures.five import FIVE, RatioMeasure
-from roughsets.measures.measure import Measure, measurable, tallies_of
+from roughsets.measures.measure import (
+    Measure,
+    are_on_granules,
+    measurable,
+    positions_for,
+    tallies_of,
+)
 from roughsets.measures.measured import Measured, Uncertainties, Uncertainty
 from roughsets.measures.order import levels
 from roughsets.measures.sums import Sizes
@@ -80,9 +86,9 @@ def rank(
     if is_wide and isinstance(table, DecisionTable) and (ranked := _ranked_at_once(table, name)):
         return Uncertainties(ranked, measures)
     if subsets is None:
-        sets: list[Sequence[int]] = [[position] for position in table.positions()]
+        sets: list[Sequence[int]] = [[each] for each in positions_for([measure], table)]
     else:
-        sets = [table.positions(subset) for subset in as_list(subsets)]
+        sets = [positions_for([measure], table, subset) for subset in as_list(subsets)]
     measured = measure_each(table, sets, measures)
     order = np.argsort(-levels(measured, name, measure), kind="stable")
     return Uncertainties((measured[place] for place in order.tolist()), measures)
@@ -105,12 +111,19 @@ def _of_column(
 
 
 def with_the_five(
-    table: InformationSystem | Table, measures: Iterable[Measure]
+    table: InformationSystem | Table, measures: Sequence[Measure]
 ) -> dict[str, Measure]:
-    """Name the five, where there is a decision, and then those of `measures` that apply."""
-    if isinstance(table, DecisionTable | EngineTable):
+    """Name the five, where they mean something, and then those of `measures` that apply."""
+    if _has_the_five(table, measures):
         return by_name([*FIVE.values(), *measures])
-    return by_name([each for each in measures if not each.needs_decision])
+    has_decision = isinstance(table, DecisionTable)
+    return by_name([each for each in measures if has_decision or not each.needs_decision])
+
+
+def _has_the_five(table: InformationSystem | Table, measures: Iterable[Measure]) -> bool:
+    """They need a decision, and symbols: measures of granules may have been given measurements."""
+    has_decision = isinstance(table, DecisionTable | EngineTable)
+    return has_decision and not (table.continuous and are_on_granules(measures))
 
 
 def measure_each(
@@ -118,23 +131,25 @@ def measure_each(
     subsets: Sequence[Sequence[int]],
     measures: Mapping[str, Measure] = FIVE,
 ) -> list[Measured]:
-    """Measure each set of positions. With a decision, the five are always among the values."""
+    """Measure each set of positions. The five are among the values wherever they apply."""
     others = {name: each for name, each in measures.items() if not isinstance(each, RatioMeasure)}
     names = list(map(table.names, subsets))
     formulas = {name: each.formula for name, each in others.items() if each.formula}
     functions = {name: each for name, each in others.items() if not each.formula}
-    has_decision = isinstance(table, DecisionTable | EngineTable)
-    tallies = tallies_of(table, subsets) if has_decision or formulas else []
+    has_the_five = _has_the_five(table, measures.values())
+    tallies = tallies_of(table, subsets) if has_the_five or formulas else []
     values = [dict.fromkeys(others, math.nan) for _ in subsets]
     for name, formula in formulas.items():
         for row, value in zip(values, formula.of_tallies(tallies, len(table)), strict=True):
             row[name] = value
     if functions:
         with progress("Measuring", "sets", len(subsets)) as advance:
-            for row, counts in zip(values, map(table.contingency, subsets), strict=True):
-                row.update({name: each.of(counts) for name, each in functions.items()})
+            for row, subset in zip(values, subsets, strict=True):
+                counts = cache(partial(table.contingency, subset))
+                for name, each in functions.items():
+                    row[name] = each.at(table, subset) if each.model else each.of(counts())
                 advance(1)
-    if has_decision:
+    if has_the_five:
         return list(map(_from_tally, names, tallies, values))
     return list(map(Measured, names, values))
 

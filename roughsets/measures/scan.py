@@ -14,7 +14,7 @@ from roughsets.errors import RoughSetsError, check_count, counted
 from roughsets.measures import _kernels
 from roughsets.measures.catalogue import chosen_measures, label_of
 from roughsets.measures.comparison import Conflict, called
-from roughsets.measures.measure import Measure, measurable
+from roughsets.measures.measure import Measure, measurable, positions_for
 from roughsets.measures.measured import Measured
 from roughsets.measures.measuring import measure_each
 from roughsets.measures.order import UNDEFINED, levels
@@ -91,7 +91,7 @@ def scan_conflicts(
     if len(named) < 2:
         raise RoughSetsError("A conflict takes two measures, such as measures=['gain', mine].")
     table = measurable(table, list(named.values()), "scan_conflicts")
-    positions = table.positions()
+    positions = positions_for(named.values(), table)
     if max_size is None:
         max_size = 2 if math.comb(len(positions) + 1, 2) <= _MOST_BY_DEFAULT else 1
     check_count("max_size", max_size, 1)

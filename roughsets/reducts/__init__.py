@@ -11,7 +11,7 @@ from roughsets.reducts.exhaustive import all_reducts, count_reducts, rank_reduct
 from roughsets.reducts.finding import core, find_reduct
 from roughsets.reducts.importance import padding_of
 from roughsets.reducts.johnson import johnson_reduct
-from roughsets.reducts.kind import Kind
+from roughsets.reducts.kind import Kind, allowed_loss
 from roughsets.reducts.kinds import KINDS, AnyKind, kind_after_cutting
 from roughsets.reducts.quick import quickreduct
 from roughsets.reducts.reduct import Attributes, Reduct, ScannedReduct, Scans, ShortestReduct, Steps
@@ -36,6 +36,7 @@ __all__ = [
     "ShortestReduct",
     "Steps",
     "all_reducts",
+    "allowed_loss",
     "bireduct_ensemble",
     "constrained",
     "core",

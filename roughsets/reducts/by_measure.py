@@ -18,18 +18,19 @@ from roughsets.measures import (
     are_tied,
     float_levels,
     measurable,
+    positions_for,
 )
 from roughsets.partitions import Blocks, Contingency
 from roughsets.reducts.by_formula import ByFormula
 from roughsets.reducts.kind import Kind
 from roughsets.reducts.reduct import Steps
 from roughsets.reducts.settling import Settling
-from roughsets.search import Criterion, Guided
+from roughsets.search import Criterion, Guided, OnPositions, Valued
 from roughsets.tables import InformationSystem
 
 
 @dataclass(frozen=True)
-class KeepingValue(Criterion[Blocks]):
+class KeepingValue(Valued[Any]):
     """Attributes suffice when they measure as well as all do. Assumes nothing of the measure."""
 
     table: InformationSystem
@@ -38,43 +39,23 @@ class KeepingValue(Criterion[Blocks]):
 
     def __post_init__(self) -> None:
         measurable(self.table, [self.measure], f"The measure {self.measure.name!r}")
-        self.table.positions()  # refuses continuous attributes
+        positions_for([self.measure], self.table)  # which may refuse continuous attributes
 
     @property
     def monotone(self) -> bool:
         return self.measure.monotone
 
-    def start(self) -> Blocks:
-        return Blocks.whole(len(self.table))
+    @property
+    def _sign(self) -> int:
+        return 1 if self.measure.greater_is_better else -1
 
-    def extend(self, state: Blocks, positions: Sequence[int]) -> Blocks:
-        return state.refine(self.table.codes, self.table.arities, positions)
-
-    def scores(self, state: Blocks, candidates: Array) -> Array:
-        state = state.numbered()  # so that its parts seldom need hashing
-        merits = np.empty(len(candidates))
-        splits = np.empty(len(candidates), np.bool_)
-        for place, position in enumerate(candidates.tolist()):
-            counts = self._counts(self.extend(state, [position]))
-            merits[place] = self._merit(counts)
-            splits[place] = counts.n_blocks > state.bound
-        # Else a measure that likes large blocks would first take all that change nothing.
-        return np.where(splits, float_levels(merits), UNDEFINED - 1)
-
-    def suffices(self, state: Blocks) -> bool:
-        merit = self._merit(self._counts(state))
-        return merit >= self._least or bool(are_tied(merit, self._least))
-
-    def _counts(self, blocks: Blocks) -> Contingency:
-        return Contingency.of(blocks, self.table.class_blocks)
-
-    def _merit(self, counts: Contingency) -> float:
-        value = self.measure.of(counts)
-        return value if self.measure.greater_is_better else -value
+    def suffices(self, state: Any) -> bool:
+        value = self.value(state)
+        return value >= self._least or bool(are_tied(value, self._least))
 
     @cached_property
     def _least(self) -> float:
-        of_all = self._merit(self.table.contingency(self.table.positions()))
+        of_all = self.value(self.extend(self.start(), self.table.positions(any_type=True)))
         if math.isnan(of_all):
             raise RoughSetsError(
                 f"The measure {self.measure.name!r} is undefined on all attributes together, so"
@@ -82,9 +63,52 @@ class KeepingValue(Criterion[Blocks]):
             )
         if not self.tolerance or math.isinf(of_all):
             return of_all
-        of_none = self._merit(self.table.contingency([]))
+        of_none = self.value(self.start())
         span = of_all - of_none if math.isfinite(of_none) else of_all
         return of_all - self.tolerance * abs(span)
+
+
+class _OnBlocks(KeepingValue):
+    def start(self) -> Blocks:
+        return Blocks.whole(len(self.table))
+
+    def extend(self, state: Blocks, positions: Sequence[int]) -> Blocks:
+        return state.refine(self.table.codes, self.table.arities, positions)
+
+    def value(self, state: Blocks) -> float:
+        return self._sign * self.measure.of(Contingency.of(state, self.table.class_blocks))
+
+    def scores(self, state: Blocks, candidates: Array) -> Array:
+        state = state.numbered()  # so that its parts seldom need hashing
+        merits = np.empty(len(candidates))
+        splits = np.empty(len(candidates), np.bool_)
+        for place, position in enumerate(candidates.tolist()):
+            counts = Contingency.of(self.extend(state, [position]), self.table.class_blocks)
+            merits[place] = self._sign * self.measure.of(counts)
+            splits[place] = counts.n_blocks > state.bound
+        # Else a measure that likes large blocks would first take all that change nothing.
+        return np.where(splits, float_levels(merits), UNDEFINED - 1)
+
+
+class _OnGranules(KeepingValue, OnPositions):
+    def value(self, state: tuple[int, ...]) -> float:
+        return self._sign * self.measure.at(self.table, state)
+
+    def values(self, state: tuple[int, ...], candidates: Array) -> Array:
+        assert self.measure.model is not None
+        counted = self.measure.model.counts_beside(self.table, state, candidates)
+        values = (self.measure.of_granules(counts, self.table) for counts in counted)
+        return np.array([self._sign * value for value in values])
+
+    def scores(self, state: tuple[int, ...], candidates: Array) -> Array:
+        return float_levels(self.values(state, candidates))
+
+
+def keeping(table: InformationSystem, measure: Measure, tolerance: float = 0) -> KeepingValue:
+    """Return the criterion that a measure's value is kept."""
+    if measure.model is None:
+        return _OnBlocks(table, measure, tolerance)
+    return _OnGranules(table, measure, tolerance)
 
 
 @dataclass(frozen=True)
@@ -105,9 +129,9 @@ class MeasureKind(Kind):
         return super().steps(table, attributes, [self.measure, *measures])
 
     def criterion(self, table: InformationSystem, tolerance: float) -> Criterion[Any]:
-        keeping = KeepingValue(table, self.measure, tolerance)
+        criterion = keeping(table, self.measure, tolerance)
         if self.same_as is None or tolerance:
-            return keeping
+            return criterion
         return self.same_as.criterion(table, 0)
 
 
@@ -121,7 +145,7 @@ def guided(
             return criterion.guided_by(by.name)
     if by is None:
         return criterion
-    guide = KeepingValue(table, by)  # which checks that the table can be measured
+    guide = keeping(table, by)  # which checks that the table can be measured
     if by.formula and (quicker := ByFormula(table, by.formula, by.greater_is_better)).is_total:
         return Guided(criterion, quicker)
     if isinstance(criterion, KeepingValue) and criterion.measure == by:

@@ -10,6 +10,7 @@ import numpy as np
 from roughsets._display import Grid, Section, Shown, optional, printable
 from roughsets.errors import RoughSetsError
 from roughsets.reducts.kinds import AnyKind, classical
+from roughsets.reducts.relabelling import PAIRS
 from roughsets.tables import InformationSystem
 
 _MOST_COMPARISONS = 20_000_000  # pairs of objects × attributes
@@ -99,7 +100,7 @@ def discernibility_matrix(table: InformationSystem, kind: AnyKind = None) -> Dis
     1  b
     2  a,b  a
     """
-    _, criterion = classical(table, kind, "discernibility_matrix")
+    found, criterion = classical(table, kind, "discernibility_matrix")
     positions = table.positions()
     if len(table) ** 2 // 2 * max(len(positions), 10) > _MOST_COMPARISONS:
         raise RoughSetsError(
@@ -107,8 +108,11 @@ def discernibility_matrix(table: InformationSystem, kind: AnyKind = None) -> Dis
             " is past the limit for a table to read. core, all_reducts and shortest_reduct do"
             " without it."
         )
-    classes = criterion.unsettled.classes.keys
-    later, earlier = np.nonzero(np.tril(classes[:, None] != classes))
+    labels, decisions = criterion.unsettled.classes.keys, table.class_blocks.keys
+    are_apart = np.tril(labels[:, None] != labels)
+    if found == PAIRS and are_apart.any():  # whose labels also part objects of one class
+        are_apart &= decisions[:, None] != decisions
+    later, earlier = np.nonzero(are_apart)
     differs = (table.codes[:, later] != table.codes[:, earlier]).T
     patterns = [row.tobytes() for row in differs]
     names = {

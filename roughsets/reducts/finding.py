@@ -3,6 +3,7 @@
 from roughsets.errors import RoughSetsError
 from roughsets.measures import Measure, as_measure
 from roughsets.reducts.by_measure import MeasureKind
+from roughsets.reducts.kind import Kind
 from roughsets.reducts.kinds import AnyKind, as_kind
 from roughsets.reducts.lazy import lazy_core, lazy_reduct
 from roughsets.reducts.reduct import Reduct
@@ -70,8 +71,8 @@ def find_reduct(
         object's set of possible decisions. "entropy": their distribution, and so H(d|Q).
         "maximum_distribution": the likeliest of them. "pairs": the discernibility of every pair
         with different decisions. "indiscernibility" (the default with no decision): all blocks.
-        A `Measure`, or its name: a value as good as that of all attributes. A model: its
-        dependency.
+        A `Measure`, or its name: a value as good as that of all attributes. A model (the
+        default where `by` has one): its dependency.
     tolerance
         The share that may be lost: of the positive region for "positive", of Gain for "entropy",
         of what all attributes add to a measure, of a model's dependency, and otherwise of the
@@ -92,10 +93,13 @@ def find_reduct(
     Reduct(a, b)
     """
     sample = _in_memory(table)
+    guide = None if by is None else as_measure(by)
+    if kind is None and guide and isinstance(guide.model, Kind):
+        kind = guide.model
     request = Request(
         as_kind(sample, kind),
         tolerance,
-        None if by is None else as_measure(by),
+        guide,
         names_of(sample, required),
         names_of(sample, forbidden),
     )

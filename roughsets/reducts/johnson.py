@@ -5,6 +5,7 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets.reducts.kinds import AnyKind, classical
 from roughsets.reducts.reduct import Reduct
+from roughsets.reducts.relabelling import PAIRS
 from roughsets.reducts.settling import Settling
 from roughsets.search import Boundary, grow, score
 from roughsets.tables import InformationSystem, Step
@@ -14,7 +15,7 @@ class _ByPairsDiscerned(Settling):
     def scores(self, state: Boundary, candidates: Array) -> Array:
         # The ordered pairs of a block that lie in two classes: its square, less those of its cells.
         squares = np.arange(len(state) + 1) ** 2
-        blocks, cells, _, _ = score(state, candidates, squares, with_pure=False)
+        blocks, cells, _, _ = score(self.as_measured(state), candidates, squares, with_pure=False)
         minus_pairs_left: Array = cells - blocks
         return minus_pairs_left
 
@@ -37,7 +38,11 @@ def johnson_reduct(table: InformationSystem, kind: AnyKind = None) -> Reduct:
     Reduct(b, c)
     """
     found, exact = classical(table, kind, "johnson_reduct")
-    chosen = grow(_ByPairsDiscerned(exact.unsettled), table.positions()).chosen
+    # The labels of "pairs" also part objects of one class, for which the matrix has no entry.
+    criterion = _ByPairsDiscerned(
+        exact.unsettled, decision=exact.decision if found == PAIRS else None
+    )
+    chosen = grow(criterion, table.positions()).chosen
     return Reduct(
         table.names(chosen), table, Step.selecting(johnson_reduct, kind=found), found.title
     )

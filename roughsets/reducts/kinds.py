@@ -1,7 +1,7 @@
 """Finding a kind of reduct by its name."""
 
 from roughsets.errors import RoughSetsError, check_choice
-from roughsets.measures import MEASURES, SAME_REDUCTS, Measure, as_measure
+from roughsets.measures import MEASURES, SAME_REDUCTS, Measure, as_measure, every_measure
 from roughsets.reducts.by_measure import MeasureKind
 from roughsets.reducts.kind import Kind
 from roughsets.reducts.maximum_distribution import MAXIMUM_DISTRIBUTION
@@ -41,10 +41,10 @@ def as_kind(table: InformationSystem, kind: AnyKind) -> Kind:
         return kind
     if isinstance(kind, type):
         raise RoughSetsError(f"Give an instance, {kind.__name__}(...), not the class.")
+    if isinstance(kind, str) and kind in KINDS:
+        return KINDS[kind]
     if not callable(kind):
-        check_choice("kind of reduct", kind, [*KINDS, *MEASURES])
-        if kind in KINDS:
-            return KINDS[kind]
+        check_choice("kind of reduct", kind, [*KINDS, *every_measure()])
     measure = as_measure(kind)
     if measure.name in SAME_REDUCTS and measure == MEASURES[measure.name]:
         return MeasureKind(measure, KINDS[SAME_REDUCTS[measure.name]])

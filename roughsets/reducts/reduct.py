@@ -12,6 +12,7 @@ from roughsets.measures import (
     Uncertainties,
     labels_of,
     measure_prefixes,
+    positions_for,
     with_the_five,
 )
 from roughsets.tables import InformationSystem, Step, Table
@@ -34,7 +35,8 @@ def steps_of(
     named = with_the_five(table, measures)
     if not named:
         return Steps([], named)
-    return Steps(measure_prefixes(table, table.positions(attributes), named), named)
+    positions = positions_for(named.values(), table, attributes)
+    return Steps(measure_prefixes(table, positions, named), named)
 
 
 @dataclass(frozen=True, repr=False)

@@ -42,8 +42,9 @@ class Reason(NamedTuple):
 class Explanation:
     """A row's `decision`, and the `rules` that voted, with the attributes on which each `failed`.
 
-    `match` is "full", or "partial" where no rule holds entirely, or "none" where no rule comes
-    near. Then the commonest class is taken, or under weighted rules that with the highest base.
+    `match` is "full", or "partial" where the rules that hold leave the class open, or "none" where
+    no rule comes near. Then the commonest class is taken, under dominance the median one, and
+    under weighted rules that with the highest base.
     A weighted rule has no failures: it is listed with the attributes that are `unknown`, and the
     part of its weight that it `added`.
     """
@@ -108,7 +109,7 @@ class Explanation:
                 + (f", but for {shown(failed)}" if failed else "")
                 for rule, failed in zip(self.rules, self.failed, strict=True)
             ]
-            by = {"full": "by", "partial": "by partial matches:", "none": "the commonest class"}
+            by = {"full": "by", "partial": "by partial matches:", "none": "as no rule comes near"}
             return by[self.match], lines
         lines = []
         for rule, added, unknown in zip(self.rules, self.added, self.unknown, strict=True):

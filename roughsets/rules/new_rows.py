@@ -30,6 +30,8 @@ class NewRows(NamedTuple):
     notes: tuple[str, ...] = ()
     #: Those notes that make it likely that the rows are not what the rules expect.
     doubts: tuple[str, ...] = ()
+    #: For each attribute that has any, flags for the cells that meet every condition.
+    wild: Mapping[str, Array] = {}
 
     def warned(self) -> "NewRows":
         """Give a warning for each doubt, and return the rows."""
@@ -43,7 +45,7 @@ def new_rows_of(
 ) -> NewRows:
     """Take some attributes from a table, a frame, a dict of columns, an array or a file."""
     source = _source_of(data, schema, names)
-    columns = {}
+    columns, wild = {}, {}
     notes: list[str] = []
     doubts: list[str] = []
     for cells in schema.cells_of(source, names):
@@ -53,10 +55,11 @@ def new_rows_of(
             doubts.append(
                 f"{name!r} held percentages, and now nothing over 1: is 0.9 meant as 90%?"
             )
-        if meaning.kind == "continuous":
-            columns[name] = meaning.read(cells)
-            continue
-        columns[name], unseen = meaning.match(cells)
+        is_measured = meaning.kind == "continuous"
+        columns[name], unseen = (meaning.read(cells), []) if is_measured else meaning.match(cells)
+        if meaning.wild and (is_wild := _wild_cells(cells, columns[name], meaning)).any():
+            wild[name] = is_wild
+            unseen = [value for value in unseen if value != "*"]
         if len(unseen) > 1 and columns[name].codes.min() >= len(meaning.values):
             doubts.append(
                 f"The rules know no value of {name!r}: it holds {listed(unseen)}, where it held"
@@ -73,7 +76,15 @@ def new_rows_of(
         universe = data.universe
     else:
         universe = Universe(len(source.columns[0].codes))
-    return NewRows(universe, columns, notes=(*doubts, *notes), doubts=tuple(doubts))
+    return NewRows(universe, columns, (*doubts, *notes), tuple(doubts), wild)
+
+
+def _wild_cells(cells: Cells, column: Column, meaning: Meaning) -> Array:
+    is_gap = column.codes == len(column.domain.values)
+    flags: Array = (is_gap & ("gap" in meaning.wild)) | (
+        cells.column.stars() & ("*" in meaning.wild)
+    )
+    return flags
 
 
 def _source_of(data: Any, schema: Schema, names: Sequence[str]) -> Source:

@@ -25,6 +25,8 @@ class Predictor(NamedTuple):
     sizes: Sequence[int]
     baseline: Baseline | None
     calibration: LazyCalibration
+    #: Whether rules for unions vote on reaching each class.
+    ordered: bool
     #: How a row is decided, if not by its leader.
     policy: Certificate | Costs | None = None
 
@@ -37,6 +39,22 @@ class Predictor(NamedTuple):
         places: Array = self.by_size[scores[:, self.by_size].argmax(axis=1)]
         return places
 
+    @property
+    def tie_breaks(self) -> Array:
+        """For ordered votes: 1 for each class up to the median one, and -1 for the others."""
+        under = np.cumsum(self.sizes) - self.sizes
+        return np.where(2 * under < sum(self.sizes), 1, -1)
+
+    def _last_reached(self, votes: Array, _: object = None) -> Array:
+        is_reached = np.where(votes == 0, self.tie_breaks, votes) > 0
+        places: Array = is_reached[:, 1:].sum(axis=1)
+        return places
+
+    def _by_votes(self, rows: NewRows) -> tuple[Array, Array]:
+        """Return the place of each row's class, and flags for the rows left to partial matches."""
+        choose = self._last_reached if self.ordered else self._highest
+        return count_votes(self.rules, self.classes, rows, choose, ordered=self.ordered)
+
     def leaders(self, rows: NewRows) -> Array:
         """Return the place of each row's class."""
         if baseline := self.baseline:
@@ -45,7 +63,7 @@ class Predictor(NamedTuple):
                 return baseline.leaders(points, self._highest)
 
             return score_rows(self.rules, self.classes, baseline, rows, by_points)
-        return count_votes(self.rules, self.classes, rows, self._highest)[0]
+        return self._by_votes(rows)[0]
 
     def chances(self, rows: NewRows) -> Array:
         """Return the probabilities by row and class."""
@@ -59,13 +77,13 @@ class Predictor(NamedTuple):
 
         def by_votes(votes: Array, unmatched: Array) -> Array:
             if calibration:
-                scores = calibration.scores(votes, unmatched, self.sizes)
-                return chances(scores, self._highest(votes), calibration.noise)
+                return calibration.scores(votes, unmatched, self.sizes)
             shares: Array = votes + np.array(self.sizes) / sum(self.sizes)
             shares /= shares.sum(axis=1, keepdims=True)
             return shares
 
-        return count_votes(self.rules, self.classes, rows, by_votes)[0]
+        found = count_votes(self.rules, self.classes, rows, by_votes)[0]
+        return chances(found, self.leaders(rows), calibration.noise) if calibration else found
 
     def decisions(self, rows: NewRows) -> Array:
         """Return the place of each row's class, or `DEFER`."""
@@ -95,6 +113,6 @@ class Predictor(NamedTuple):
         if self.baseline:
             voters = sorted(self.rules, key=lambda rule: -(rule.weight or 0))
             return explain_scores(voters, self.classes, self.baseline, rows, decisions)
-        _, unmatched = count_votes(self.rules, self.classes, rows, self._highest)
+        _, unmatched = self._by_votes(rows)
         voters = sorted((rule for rule in self.rules if rule.objects), key=lambda r: -r.objects)
         return explain_votes(voters, rows, decisions, unmatched)

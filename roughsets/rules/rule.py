@@ -54,6 +54,12 @@ class Rule(Association):
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_rows": None}
 
+    def _with(self, **changes: Any) -> "Rule":
+        """Do as `dataclasses.replace`, in a tenth of its time."""
+        other = object.__new__(Rule)
+        vars(other).update(vars(self), **changes)
+        return other
+
     @property
     def premise(self) -> str:
         """The conditions in words."""
@@ -152,6 +158,8 @@ def failures(rule: Rule, rows: NewRows) -> Array:
     for flags, (name, condition) in zip(fails, rule.conditions.items(), strict=True):
         column = rows.columns[name]
         flags[:] = ~flag_codes(column.codes, codes_meeting(condition, column.domain))
+        if name in rows.wild:
+            flags &= ~rows.wild[name]
     return fails
 
 

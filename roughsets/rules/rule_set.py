@@ -4,7 +4,6 @@ import math
 import numbers
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
 from itertools import groupby
 from typing import Any, Self, cast
 
@@ -17,6 +16,7 @@ from roughsets.associations import MEASURES, Reversals
 from roughsets.errors import RoughSetsError, check_choice, check_count, check_share, listed, unknown
 from roughsets.rules import saving
 from roughsets.rules.applying import with_decisions
+from roughsets.rules.conditions import Bound
 from roughsets.rules.costs import Costs, checked_cost
 from roughsets.rules.explanation import Explanation
 from roughsets.rules.held_out import independent_rows, labelled_table, on_neighbours
@@ -77,7 +77,7 @@ class RuleSet(Rows[Rule]):
     ) -> None:
         if table is not None:
             rows = new_rows_of(table, schema, [name for name in schema if name != decision])
-            rules = (replace(rule, _rows=rows) for rule in rules)
+            rules = (rule._with(_rows=rows) for rule in rules)
         super().__init__(rules)
         #: What the decision and the rules' attributes mean. New rows are read by it.
         self.schema = schema
@@ -88,6 +88,8 @@ class RuleSet(Rows[Rule]):
         self.table = self._learned_from = table
         self._baseline = baseline
         self._calibration = LazyCalibration(table, induce_again)
+        #: Whether the rules are for unions of classes, and vote on reaching each class.
+        self._is_ordered = not baseline and {type(rule.decision) for rule in self} == {Bound}
         self._policy: Certificate | Costs | None = None
         #: For concise rules that still have their rows: finds the best few, and fits them again.
         self._refit: Callable[[int], RuleSet] | None = None
@@ -209,7 +211,7 @@ class RuleSet(Rows[Rule]):
             covered = ~failures(rule, rows).any(axis=0)
             cells = np.bincount(2 * covered + flag_right(rule, table), minlength=4).tolist()
             counts = dict(zip(["f00", "f01", "f10", "f11"], cells, strict=True))
-            rules.append(replace(rule, **counts, objects=counts["f11"], _rows=rows))
+            rules.append(rule._with(**counts, objects=counts["f11"], _rows=rows))
         measured = self._with(rules)
         measured.notes = rows.notes
         measured.table, measured._refit = table, None
@@ -247,9 +249,8 @@ class RuleSet(Rows[Rule]):
     @property
     def _predictor(self) -> Predictor:
         sizes = list(self.class_sizes.values())
-        return Predictor(
-            self._items, self.classes, sizes, self._baseline, self._calibration, self._policy
-        )
+        scoring = self._baseline, self._calibration, self._is_ordered, self._policy
+        return Predictor(self._items, self.classes, sizes, *scoring)
 
     def _place_of(self, decision: Any) -> int:
         """Find a class by its value, or by its text."""
@@ -267,7 +268,8 @@ class RuleSet(Rows[Rule]):
     def predict(self, data: Any) -> Array:
         """Return each row's class by its score or its votes, or else by the least expected cost.
 
-        Ties go to the larger class. Monotone rules give the median class.
+        Ties go to the larger class. Monotone rules give the median class, and exact dominance rules
+        the highest that they vote for reaching.
         """
         return self._classes_at(winners(self, self._new_rows(data)))
 
@@ -444,6 +446,8 @@ class RuleSet(Rows[Rule]):
         }
         if self._baseline:
             saved["baseline"] = saving.baseline_to_json(self._baseline)
+        else:
+            saved["voting"] = "ordered" if self._is_ordered else "by class"
         if calibration := self._calibration.value:
             saved["calibration"] = calibration._asdict()
         if self._policy:
@@ -469,6 +473,7 @@ class RuleSet(Rows[Rule]):
                 *parts, method, notes, baseline=baseline
             )
             rules._calibration.value = saving.calibration_from_json(saved)
+            rules._is_ordered &= saved.get("voting") != "by class"
             rules._policy = saving.policy_from_json(saved)
             return rules
 
@@ -478,8 +483,8 @@ class RuleSet(Rows[Rule]):
         if not isinstance(other, RuleSet):
             return NotImplemented
         same_terms = self.schema == other.schema and self.class_sizes == other.class_sizes
-        same_scoring = (self._baseline, self._policy) == (other._baseline, other._policy)
-        return same_terms and same_scoring and list(self) == list(other)
+        mine, theirs = ((each._baseline, each._is_ordered, each._policy) for each in (self, other))
+        return same_terms and mine == theirs and list(self) == list(other)
 
     def __hash__(self) -> int:
         return hash(tuple(self))

@@ -60,6 +60,7 @@ def migrated(saved: dict[str, Any]) -> dict[str, Any]:
         for rule in list_of(saved["rules"], dict):
             objects, *_ = rule["counts"]
             rule |= {"objects": objects, "shares": {}}
+        saved["voting"] = "by class"  # also where the rules are for unions of classes
         if "baseline" in saved:
             expected(saved["baseline"], dict).update(known_gaps=[], doubt=0)
     return saved

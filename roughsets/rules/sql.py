@@ -24,7 +24,7 @@ class SqlPredictor:
 
     def __init__(self, predictor: Predictor, writer: SqlWriter) -> None:
         self._predictor, self._rules, self._writer = predictor, predictor.rules, writer
-        self._test = cache(lambda name, condition: _test(writer.column(name), condition))
+        self._test = cache(lambda name, condition: _met(writer.column(name), condition))
 
     def decision(self) -> str:
         """Return the class that `Predictor.decisions` gives, or NULL to defer."""
@@ -80,6 +80,8 @@ class SqlPredictor:
             (score,) = self._writer.named(self.lead(baseline))
             tests = (f"{score} <= {end}" for end in baseline.threshold_points.tolist())
             return sql_case(list(zip(tests, names, strict=False)), names[-1])
+        if self._predictor.ordered:
+            return _picked(self._last_reached(), range(len(names)), names)
         if baseline and len(names) == 2:
             sign = ">=" if self._predictor.by_size[0] else ">"  # a tie goes to the larger class
             return sql_case([(f"{self.lead(baseline)} {sign} 0", names[1])], names[0])
@@ -182,9 +184,17 @@ class SqlPredictor:
             tests.append(f"NOT {self._test(name, frozenset([*column.meaning.values, None]))}")
         return " OR ".join(tests)
 
-    def _vote_sums(self, *, partial: bool) -> list[str]:
+    def _last_reached(self) -> str:
+        in_full, in_part = (self._vote_sums(partial=each, ordered=True) for each in (False, True))
+        votes = zip(in_full, in_part, self._predictor.tie_breaks.tolist(), strict=True)
+        leads = [
+            f"COALESCE(NULLIF({full}, 0), NULLIF({part}, 0), {tie})" for full, part, tie in votes
+        ]
+        return sql_joined(" + ", ["0", *(_if_all([f"{lead} > 0"], "1") for lead in leads[1:])])
+
+    def _vote_sums(self, *, partial: bool, ordered: bool = False) -> list[str]:
         terms = {decision: ["CAST(0 AS BIGINT)"] for decision in self._predictor.classes}
-        for ballot in ballots(self._rules, partial=partial):
+        for ballot in ballots(self._rules, partial=partial, ordered=ordered):
             terms[ballot.decision].append(_term(ballot, self._tests(ballot.rule)))
         return [sql_joined("\n  + ", each) for each in terms.values()]
 
@@ -249,6 +259,11 @@ def _term(ballot: Ballot, tests: Sequence[str]) -> str:
         if weight
     )
     return f"CASE {failed} {weights} ELSE 0 END"
+
+
+def _met(column: SqlColumn, condition: Any) -> str:
+    test, wild = _test(column, condition), column.wild_tests()
+    return sql_joined(" OR ", [test, *wild]) if wild else test
 
 
 def _test(column: SqlColumn, condition: Any) -> str:

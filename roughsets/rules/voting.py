@@ -5,6 +5,10 @@ in part. LERS weighs a rule by its objects times its length, and a partial match
 of its conditions that hold. We leave the length out, divide by 16 for each further condition that
 fails, and allow at most three to fail.
 
+Rules for unions of ordered classes vote instead on each question "is the class at least c?", and a
+row gets the highest class that wins. Partial matches settle only the questions that full ones leave
+open. A better row meets more "at least" rules and fewer "at most" ones, so it never does worse.
+
 References
 ----------
 .. [1] J. W. Grzymala-Busse, A New Version of the Rule Induction System LERS, 1997.
@@ -38,21 +42,29 @@ class Ballot(NamedTuple):
     weights: tuple[int, ...]
 
 
-def ballots(rules: Iterable[Rule], *, partial: bool) -> Iterator[Ballot]:
-    """Yield the votes of rules that match in full, or else of those that match in part.
-
-    A rule for "at least c" votes for each class of the union, and a little more for c.
-    """
+def ballots(rules: Iterable[Rule], *, partial: bool, ordered: bool) -> Iterator[Ballot]:
+    """Yield the votes of rules that match in full, or else of those that match in part."""
     for rule in rules:
-        for decision in rule.classes:
-            weight = rule.objects
-            if isinstance(rule.decision, Bound):
-                weight *= _UNION
-                if decision == rule.decision.value:
-                    weight += 1
-            factors = (0, *PARTIAL)[: rule.length] if partial else (1,)
+        factors = (0, *PARTIAL)[: rule.length] if partial else (1,)
+        for decision, weight in (_on_thresholds if ordered else _for_classes)(rule).items():
             if weight and any(factors):
                 yield Ballot(rule, decision, tuple(weight * factor for factor in factors))
+
+
+def _for_classes(rule: Rule) -> dict[Any, int]:
+    """A rule for "at least c" votes for each class of the union, and a little more for c."""
+    if not isinstance(rule.decision, Bound):
+        return {rule.decision: rule.objects}
+    return {each: rule.objects * _UNION + (each == rule.decision.value) for each in rule.classes}
+
+
+def _on_thresholds(rule: Rule) -> dict[Any, int]:
+    """Vote for reaching each class up to the rule's own, or against reaching any above it."""
+    order = rule.decision.order
+    end = order.index(rule.decision.value) + 1
+    if rule.decision.upward:
+        return dict.fromkeys(order[1:end], rule.objects)
+    return dict.fromkeys(order[end:], -rule.objects)
 
 
 def count_votes(
@@ -60,20 +72,22 @@ def count_votes(
     classes: Sequence[Any],
     rows: NewRows,
     use: Callable[[Array, Array], Array],
+    *,
+    ordered: bool = False,
 ) -> tuple[Array, Array]:
-    """Return what `use` makes of the votes, and flags for the rows that no rule matches in full.
+    """Return what `use` makes of the votes, and flags for the rows that full matches leave open.
 
     `use` gets the votes by row and class, and those flags, for some rows at a time. So the votes
-    are never all in memory.
+    are never all in memory. If `ordered`, they are the net votes for reaching each class.
     """
-    columns = [column.codes for column in rows.columns.values()]
+    columns = [*(column.codes for column in rows.columns.values()), *rows.wild.values()]
     n_rows = rows.universe.size
-    step = max(_FEWEST_ROWS, _VOTES_AT_A_TIME // len(classes))
+    step = _CHUNK if rows.wild else max(_FEWEST_ROWS, _VOTES_AT_A_TIME // len(classes))
     kind = np.result_type(np.uint8, *{each.dtype for each in columns})
 
     @cache
     def counter(*, partial: bool) -> Callable[[Array], Array]:
-        return _counter(list(ballots(rules, partial=partial)), classes, rows)
+        return _counter(list(ballots(rules, partial=partial, ordered=ordered)), classes, rows)
 
     unmatched = np.empty(n_rows, np.bool_)
     no_rows = use(np.zeros((0, len(classes)), np.int64), unmatched[:0])
@@ -85,9 +99,12 @@ def count_votes(
             codes = np.array([each[start:stop] for each in columns], kind)
             codes = codes.reshape(len(columns), stop - start)  # even with no columns
             votes = counter(partial=False)(codes)
-            unmatched[start:stop] = has_none = ~votes.any(axis=0)
-            if has_none.any():
-                votes[:, has_none] = counter(partial=True)(codes.compress(has_none, axis=1))
+            is_open = ~votes[1:].all(axis=0) if ordered else ~votes.any(axis=0)
+            unmatched[start:stop] = is_open
+            if is_open.any():
+                in_full = votes[:, is_open]
+                in_part = counter(partial=True)(codes.compress(is_open, axis=1))
+                votes[:, is_open] = np.where(in_full == 0, in_part, in_full)
             results[start:stop] = use(votes.T, unmatched[start:stop])
 
     in_parallel(of_rows, n_rows, len(rules) + len(classes))
@@ -97,19 +114,23 @@ def count_votes(
 def _counter(
     cast: Sequence[Ballot], classes: Sequence[Any], rows: NewRows
 ) -> Callable[[Array], Array]:
-    """Return a function from codes, by attribute and row, to votes by class and row."""
+    """Return a function from codes, by attribute and row, to votes by class and row.
+
+    After the attributes' codes come the flags of their wild cells.
+    """
     place_of = {name: place for place, name in enumerate(rows.columns)}
+    wild_of = {name: place for place, name in enumerate(rows.wild, len(place_of))}
     class_of = {decision: code for code, decision in enumerate(classes)}
     ranges = []
-    sets: list[tuple[int, Array]] = []  # each becomes one more row of codes, of 0 and 1
+    sets: list[tuple[str, range | Array]] = []  # each becomes one more row of codes, of 0 and 1
     for ballot in cast:
         for name, condition in ballot.rule.conditions.items():
             meeting = codes_meeting(condition, rows.columns[name].domain)
-            if isinstance(meeting, range):
+            if isinstance(meeting, range) and name not in wild_of:
                 ranges.append((place_of[name], meeting.start, meeting.stop - 1))
             else:
-                ranges.append((len(place_of) + len(sets), 1, 1))
-                sets.append((place_of[name], meeting))
+                ranges.append((len(place_of) + len(wild_of) + len(sets), 1, 1))
+                sets.append((name, meeting))
     conditions = np.array(ranges, np.int64).reshape(-1, 3)
     conditions[conditions[:, 1] > conditions[:, 2], 1:] = 1, 0  # an empty range, in any type
     starts = np.cumsum([0, *(ballot.rule.length for ballot in cast)])
@@ -118,9 +139,13 @@ def _counter(
     for row, ballot in zip(weights, cast, strict=True):
         row[: len(ballot.weights)] = ballot.weights
 
+    def flags(codes: Array, name: str, members: range | Array) -> Array:
+        met = flag_codes(codes[place_of[name]], members)
+        return met | codes[wild_of[name]] if name in wild_of else met
+
     def count(codes: Array) -> Array:
         if sets:
-            codes = np.vstack([codes, *(flag_codes(codes[j], members) for j, members in sets)])
+            codes = np.vstack([codes, *(flags(codes, *each) for each in sets)])
         votes = np.zeros((len(classes), codes.shape[1]), np.int64)
         _add_votes(codes, conditions, starts, chosen, weights, votes)
         return votes

@@ -82,6 +82,18 @@ class Column(NamedTuple):
         count = np.count_nonzero(self.codes == len(domain.values)) if domain.has_missing else 0
         return np.resize(np.array([""], object) if domain.marks is None else domain.marks, count)
 
+    def stars(self) -> Array:
+        """Flag the cells that say ``*``, as LERS writes "any value"; but not beside ``**``."""
+        domain = self.domain
+        is_star = np.zeros(len(self.codes), np.bool_)
+        if not domain.quantity:
+            values = domain.pool.texts(domain.values) if domain.pool else domain.values.tolist()
+            if [value for value in values if "*" in str(value)] == ["*"]:
+                is_star = self.codes == values.index("*")
+        if domain.marks is not None:
+            is_star[self.codes == len(domain.values)] = self.missing_marks() == "*"
+        return is_star
+
     def ordered_as(self, order: Sequence[Any]) -> "Column":
         """Return the column with its values in the given order."""
         values = self.domain.values

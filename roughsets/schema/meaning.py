@@ -47,6 +47,8 @@ class Meaning(NamedTuple):
     fills_gaps: bool = True
     #: Where the values are the labels of groups or of special codes: how raw cells get them.
     binned: "Binned | None" = None
+    #: The cells that stand for any value, and so meet every condition: "*", and "gap" for all gaps.
+    wild: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, domain: Domain, *, with_values: bool = True) -> Self:

@@ -60,7 +60,8 @@ def _meaning(saved: Any) -> Meaning:
         low, high = (value_from_json(each, "number") for each in ends)
         extremes = low, high
     binned = _binned(saved["binned"], values) if "binned" in saved else None
-    return Meaning(kind, quantity, values, notation, extremes, fills_gaps, binned)
+    wild = list_of(saved.get("wild", []), str)
+    return Meaning(kind, quantity, values, notation, extremes, fills_gaps, binned, wild)
 
 
 def _binned(saved: Any, values: tuple[Any, ...]) -> Binned:

@@ -61,6 +61,13 @@ class SqlColumn(NamedTuple):
         """Test for a null, or any other gap."""
         return sql_joined(" OR ", [f"{self.name} IS NULL", *self._other_gaps(may_be_nan=True)])
 
+    def wild_tests(self) -> list[str]:
+        """Test for each kind of cell that stands for any value. A column of numbers has no star."""
+        tests = [self.is_missing()] if "gap" in self.meaning.wild else []
+        if "*" in self.meaning.wild and not self.meaning.quantity:
+            tests.append(self._is_in(self._text, [sql_literal("*")]))
+        return tests
+
     def is_within(self, limits: Sequence[tuple[str, Any]]) -> str:
         """Test a number or a time against each sign and end. An end of None sets no limit."""
         stated = {sign: end for sign, end in limits if end is not None}

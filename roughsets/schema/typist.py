@@ -214,8 +214,8 @@ class Typist:
             column = self._in_declared_order(column, order, cells.column.domain.ordered)
         if "*" in values and "*" not in marks and "**" not in values:
             self.notes.append(
-                f"In {cells.name!r}, '*' is a value, but Incomplete takes it for any value. To make"
-                " it missing everywhere, name it as missing."
+                f"In {cells.name!r}, '*' is a value, but Incomplete and exact rules take it for any"
+                " value. To make it missing everywhere, name it as missing."
             )
         if is_text:
             column = as_numbers_if_lossless(column, keep_order=bool(order))

@@ -52,6 +52,18 @@ class Criterion(ABC, Generic[State]):
         return self.goal.suffices(self.goal.extend(self.goal.start(), positions))
 
 
+class Valued(Criterion[State]):
+    """A criterion that gives each set of attributes a number, of which more is better."""
+
+    @abstractmethod
+    def value(self, state: State) -> float:
+        """Return that of the attributes so far."""
+
+    def values(self, state: State, candidates: Array) -> Array:
+        """Return what it would be with each candidate."""
+        return np.array([self.value(self.extend(state, [each])) for each in candidates.tolist()])
+
+
 class OnPositions(Criterion[tuple[int, ...]]):
     """A criterion whose state is just the attributes so far."""
 

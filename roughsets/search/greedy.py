@@ -1,4 +1,4 @@
-"""The one greedy search: add the best attribute until the set suffices."""
+"""The greedy search: add the best attribute until the set suffices, or until none gains."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,8 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets._progress import progress
-from roughsets.search.criterion import NEVER, Criterion
+from roughsets.measures import are_tied, float_levels
+from roughsets.search.criterion import NEVER, Criterion, Valued
 from roughsets.search.pruning import pruned
 
 
@@ -40,6 +41,28 @@ def grow(
             chosen.append(best)
             advance(1)
     return Grown(chosen, suffice=True)
+
+
+def grow_while_gaining(
+    criterion: Valued[Any], candidates: Sequence[int], threshold: float
+) -> list[int]:
+    """Add the candidate of the highest value, while that is a gain of more than `threshold`."""
+    left = list(candidates)
+    state = criterion.start()
+    value = criterion.value(state)
+    chosen: list[int] = []
+    with progress("Searching for a reduct", "attributes") as advance:
+        while left:
+            values = criterion.values(state, np.array(left))
+            best = int(float_levels(values).argmax())
+            to_beat = -math.inf if math.isnan(value) else value + threshold
+            value = values.item(best)
+            if not value > to_beat or are_tied(value, to_beat):
+                break
+            chosen.append(left.pop(best))
+            state = criterion.extend(state, chosen[-1:])
+            advance(1)
+    return chosen
 
 
 def grow_and_prune(

@@ -30,6 +30,8 @@ def table_of(rows, decisions, continuous=()):
 
 
 def meets(value, condition):
+    if value is None:
+        return condition is None
     if isinstance(condition, rs.Bound):
         return value >= condition.value if condition.upward else value <= condition.value
     return value in condition if isinstance(condition, rs.Interval) else value == condition
@@ -117,10 +119,60 @@ def test_the_classifier_passes_on_its_options(options):
         check(fitted.rules_, rows, twin.induce(rows, decisions, **options))
 
 
-def test_a_rule_for_a_union_leans_to_the_class_that_it_names():
-    # A tie between the classes of "at least 1" would go to 2, which is the larger.
-    rows = [(0, 0), (1, 0), (2, 0), (2, 0), (2, 0)]
-    rules = rs.Dominance().induce_rules(table_of(rows, [0, 1, 2, 2, 2], [0, 1]))
-    (at_least_one,) = (rule for rule in rules if rule.classes == (1, 2))
-    only_that = rules.filter(lambda rule: rule is at_least_one)
-    assert only_that.predict({"x0": [1], "x1": [0]}).tolist() == [1]
+@pytest.mark.parametrize("kind", [*KINDS, 0.6])
+@pytest.mark.parametrize("missing", ["lost", "any", "marked"])
+def test_mlem2(kind, missing):
+    for seed in range(16):
+        rows, decisions = starred_case(seed, n_words=1 + seed % 3)
+        continuous = range(1 + seed % 3, len(rows[0]))
+        table = table_of(rows, decisions, continuous)
+        found = rs.induce_rules(table, "mlem2", kind=kind, model=rs.Incomplete(missing))
+        read = twin.read_gaps(rows, missing)
+        expected = twin.mlem2(read, decisions, kind, continuous)
+        known = [[None if value == "*" else value for value in row] for row in rows]
+        check(found, known, expected)
+
+
+def starred_case(seed, n_words):
+    """Return a random case in which some gaps are stars. The first few columns hold words."""
+    rows, decisions = random_case(seed)
+    is_star = np.random.default_rng(seed).random((len(rows), len(rows[0]))) < 0.06 * (seed % 4 > 0)
+    rows = [[v if v is None or j >= n_words else f"v{v}" for j, v in enumerate(r)] for r in rows]
+    return list(map(tuple, np.where(is_star, "*", np.array(rows, object)).tolist())), decisions
+
+
+@pytest.mark.parametrize("method", ["lem2", "mlem2", "modlem", "blocks", "all"])
+@pytest.mark.parametrize("kind", ["certain", "possible", 0.6])
+def test_every_method_covers_the_concept_approximations_of_a_table_with_stars(method, kind):
+    for seed in (1, 2, 3, 5, 6, 7, 9, 11):
+        rows, decisions = starred_case(seed, n_words=6)
+        table = table_of(rows, decisions)
+        rules = rs.induce_rules(table, method, kind=kind)
+        assert not {"*", "?", None} & {c for rule in rules for c in rule.conditions.values()}
+        for label in table.classes:
+            seeds = twin.seeds_of(twin.read_gaps(rows, "marked"), decisions, label, kind)
+            own = [rule for rule in rules if rule.decision == label]
+            assert set().union(*(rule.covered for rule in own)) == set().union(*seeds.values())
+            assert all(len(rule.covered) == rule.f11 + rule.f10 for rule in own)
+
+
+@pytest.mark.parametrize("consistency", [0.05, 0.2])
+def test_vc_domlem(consistency):
+    for seed in range(20):
+        rows, decisions = random_case(seed, gaps=False)
+        directions = [-1, 0] + [1] * (len(rows[0]) - 2)
+        model = rs.Dominance(["x0"], ["x1"], consistency)
+        found = (
+            (r.classes, premise_of(r, rows))
+            for r in model.induce_rules(table_of(rows, decisions, [2]))
+        )
+        assert in_order(found) == in_order(twin.domlem(rows, decisions, directions, consistency))
+
+
+def test_possible_dominance_rules():
+    for seed in range(20):
+        rows, decisions = random_case(seed, gaps=False)
+        rules = rs.Dominance().induce_rules(table_of(rows, decisions, [2]), kind="possible")
+        found = ((rule.classes, premise_of(rule, rows)) for rule in rules)
+        expected = twin.domlem(rows, decisions, [1] * len(rows[0]), kind="possible")
+        assert in_order(found) == in_order(expected)

@@ -62,7 +62,10 @@ def few_blocks(counts):
 PURITY, FEW_BLOCKS = rs.Measure(purity), rs.Measure(few_blocks)
 
 
-@pytest.mark.parametrize("name", rs.MEASURES)
+OF_BLOCKS = {name: each for name, each in rs.MEASURES.items() if each.model is None}
+
+
+@pytest.mark.parametrize("name", OF_BLOCKS)
 def test_named_measures_match_their_definitions(name):
     measure = rs.MEASURES[name]
     for seed in range(25):
@@ -74,7 +77,7 @@ def test_named_measures_match_their_definitions(name):
             assert measure.of(table.contingency(range(size))) == expected
 
 
-@pytest.mark.parametrize("name", rs.MEASURES)
+@pytest.mark.parametrize("name", OF_BLOCKS)
 def test_a_measure_is_called_monotone_just_if_no_attribute_makes_it_worse(name):
     measure, falls = rs.MEASURES[name], False
     for seed in range(25):
@@ -207,7 +210,7 @@ def test_a_lazy_table_measures_as_one_in_memory():
         "d": rng.integers(0, 3, 60),
     }
     table, lazy = rs.DecisionTable(columns), rs.LazyTable(pl.LazyFrame(columns), "d")
-    for measure in (PURITY, *rs.MEASURES.values()):
+    for measure in (PURITY, *OF_BLOCKS.values()):
         for attributes in ([], ["a"], ["a", "b"]):
             assert measure(lazy, attributes) == pytest.approx(
                 measure(table, attributes), nan_ok=True

@@ -97,7 +97,9 @@ def test_a_measure_is_not_assumed_to_be_monotone():
         assert list(rs.core(table, measure)) == plain.names(needed)
 
 
-@pytest.mark.parametrize("name", [name for name, each in rs.MEASURES.items() if each.monotone])
+@pytest.mark.parametrize(
+    "name", [name for name, each in rs.MEASURES.items() if each.monotone and not each.model]
+)
 def test_all_reducts_of_a_monotone_measure(name):
     for seed in range(6):
         X, y = rows(seed, m=5)
@@ -301,3 +303,18 @@ def test_the_selector_takes_a_measure(option):
     selector = pickle.loads(pickle.dumps(clone(rs.ReductSelector(**options)).fit(X, y)))
     expected = rs.find_reduct(rs.DecisionTable.from_arrays(X, y), **options)
     assert list(selector.selection_) == list(expected)
+
+
+def test_johnson_counts_only_the_pairs_with_different_decisions():
+    for seed in range(60):
+        X, y = plain.random_rows(seed)
+        table = rs.DecisionTable.from_arrays(X, y)
+        pairs = [(i, k) for i in range(len(y)) for k in range(i) if y[i] != y[k]]
+        entries = {(i, k): set(np.flatnonzero(X[i] != X[k])) for i, k in pairs}
+        entries = {pair: each for pair, each in entries.items() if each}
+        assert rs.discernibility_matrix(table, "pairs").entries.keys() == entries.keys()
+        left, reduct = list(entries.values()), []
+        while left:
+            reduct.append(max(range(X.shape[1]), key=lambda j: sum(j in each for each in left)))
+            left = [each for each in left if reduct[-1] not in each]
+        assert list(rs.johnson_reduct(table, "pairs")) == plain.names(reduct)

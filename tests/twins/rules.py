@@ -1,8 +1,9 @@
 """Rule induction, one condition at a time.
 
-A row is a tuple of values, with None for a missing one. A condition is an attribute's position
-and the set of its values that meet it, and a premise is a list of conditions. Sets of objects are
-sets of row numbers. Where candidates tie to the end, `min` and `max` take the first.
+A row is a tuple of values, with None for a missing one and "*" for any. A condition is an
+attribute's position and the set of its values that meet it, and a premise is a list of conditions.
+Sets of objects are sets of row numbers.
+Where candidates tie to the end, `min` and `max` take the first.
 """
 
 import math
@@ -12,12 +13,14 @@ from functools import partial
 
 
 def meeting(rows, premise, among):
-    return {i for i in among if all(rows[i][j] in values for j, values in premise)}
+    return {
+        i for i in among if all(rows[i][j] in values or rows[i][j] == "*" for j, values in premise)
+    }
 
 
 def values_of(rows, j, among):
     """Return the known values of an attribute among some objects, in rising order."""
-    return sorted({rows[i][j] for i in among} - {None})
+    return sorted({rows[i][j] for i in among} - {None, "*"})
 
 
 def scale_of(rows, j):
@@ -59,10 +62,10 @@ def bounds(rows, j, among, direction):
     ]
 
 
-def grown(rows, goal, outside, best_condition):
-    """Add the best condition until no outside object meets them all."""
+def grown(rows, goal, outside, best_condition, too_many=bool):
+    """Add the best condition until no outside object meets them all, or not too many."""
     premise = []
-    while outside:
+    while too_many(outside):
         premise.append(best_condition(rows, goal, outside))
         goal, outside = meeting(rows, premise, goal), meeting(rows, premise, outside)
     return premise
@@ -134,11 +137,11 @@ def block_premise(rows, goal, outside, decisions):
     return [(j, {row[j]}) for j in attributes]
 
 
-def shortened(rows, premise, outside):
+def shortened(rows, premise, outside, too_many=bool):
     """Drop each condition that can go, the first first, and merge those on one attribute."""
     needed = []
     for place, condition in enumerate(premise):
-        if meeting(rows, needed + premise[place + 1 :], outside):
+        if too_many(meeting(rows, needed + premise[place + 1 :], outside)):
             needed.append(condition)
     merged = {}
     for j, values in needed:
@@ -159,11 +162,19 @@ def widened(rows, premise, outside, discretized):
     return premise
 
 
-def cover(rows, goal, outside, next_premise, discretized=(), is_allowed=lambda premise: True):
+def cover(
+    rows,
+    goal,
+    outside,
+    next_premise,
+    discretized=(),
+    is_allowed=lambda premise: True,
+    too_many=bool,
+):
     """Find premises until the goal is covered; drop those that others cover, the weakest first."""
     premises, uncovered = [], set(goal)
     while uncovered:
-        premise = shortened(rows, next_premise(rows, uncovered, outside), outside)
+        premise = shortened(rows, next_premise(rows, uncovered, outside), outside, too_many)
         premise = widened(rows, premise, outside, discretized)
         uncovered -= meeting(rows, premise, uncovered)
         if is_allowed(premise):
@@ -212,7 +223,7 @@ def induce(
             yield label, premise
 
 
-def domlem(rows, decisions, directions):
+def domlem(rows, decisions, directions, consistency=0, kind="certain"):
     """Yield each rule's union of classes and its premise, the narrowest unions first.
 
     `directions` has 1 for an attribute that rises with the class, -1 for one that falls, and 0 for
@@ -226,12 +237,103 @@ def domlem(rows, decisions, directions):
     everyone = set(range(len(rows)))
     for side in (1, -1):
         signs, covered = [side * each for each in directions], set()
-        next_premise = partial(grown, best_condition=partial(domlem_condition, directions=signs))
+        best = partial(domlem_condition, directions=signs)
+        cones = [{k for k in everyone if dominates(k, i, signs)} for i in range(len(rows))]
         classes = sorted(set(decisions), reverse=side == 1)
         for size in range(1, len(classes)):
             union = tuple(sorted(classes[:size]))
-            outside = {i for i in everyone if decisions[i] not in union}
-            lower = {i for i in everyone if not any(dominates(k, i, signs) for k in outside)}
-            for premise in cover(rows, lower - covered, outside, next_premise):
+            inside = {i for i in everyone if decisions[i] in union}
+            if kind == "possible":
+                inside = set().union(*(cones[i] for i in inside))
+            outside = everyone - inside
+            allowed = Fraction(str(consistency)) * len(outside)
+            lower = {i for i in inside if len(cones[i] & outside) <= allowed}
+            positive = set().union(*(cones[i] for i in lower))
+
+            def too_many(intruders, allowed=allowed, positive=positive):
+                return len(intruders) > allowed or not intruders <= positive
+
+            grow = partial(grown, best_condition=best, too_many=too_many)
+            for premise in cover(rows, lower - covered, outside, grow, too_many=too_many):
                 covered |= meeting(rows, premise, everyone)
                 yield union, premise
+
+
+def read_gaps(rows, missing):
+    """Return the rows with "*" for each cell that stands for any value, and None for a lost one."""
+    meaning = {"any": {None: "*"}, "lost": {"*": None}, "marked": {}}[missing]
+    return [tuple(meaning.get(value, value) for value in row) for row in rows]
+
+
+def seeds_of(rows, decisions, label, kind):
+    """Return the characteristic sets that make up a class's concept approximation, by object."""
+    seeds = {}
+    for i, row in enumerate(rows):
+        known = [(j, {value}) for j, value in enumerate(row) if value not in (None, "*")]
+        granule = meeting(rows, known, range(len(rows)))
+        counts = Counter(decisions[k] for k in granule)
+        least = {"certain": len(granule), "possible": 1, "majority": max(counts.values())}
+        if decisions[i] == label and counts[label] >= (
+            least[kind] if kind in least else Fraction(str(kind)) * len(granule)
+        ):
+            seeds[i] = granule
+    return seeds
+
+
+def mlem2(rows, decisions, kind, ranged):
+    """Yield the class and the premise of each rule. Every block is weighed at every step."""
+    everyone = set(range(len(rows)))
+    blocks = []
+    for j in range(len(rows[0])):
+        scale = scale_of(rows, j)
+        if j in ranged:
+            blocks += [(j, set(s)) for k in range(1, len(scale)) for s in (scale[:k], scale[k:])]
+        else:
+            blocks += [(j, {value}) for value in scale]
+    members = [meeting(rows, [block], everyone) for block in blocks]
+
+    def narrows(premise, j, values):
+        so_far = set(scale_of(rows, j)).intersection(*(v for k, v in premise if k == j))
+        is_new = j not in ranged and j not in dict(premise)
+        return is_new or set() < so_far & values < so_far
+
+    def next_premise(rows, goal, outside, seeds):
+        premise, left = [], goal
+        while meeting(rows, premise, outside):
+            places = [p for p, b in enumerate(blocks) if narrows(premise, *b) and members[p] & left]
+            if not places:
+                return described(premise, left, seeds)
+            best = max(places, key=lambda p: (len(members[p] & left), -len(members[p])))
+            premise.append(blocks[best])
+            left = left & members[best]
+        is_ever_right = any(
+            decisions[i] == decisions[min(seeds)] for i in meeting(rows, premise, everyone)
+        )
+        return premise if is_ever_right else described(premise, left, seeds)
+
+    def described(premise, left, seeds):
+        """Where gaps leave no block that helps, fall back on all the known values of a seed."""
+        holders = [i for i in seeds if min(left) in seeds[i]]
+        row = rows[min(left & seeds.keys() or holders)]
+        own = []
+        for j, value in enumerate(row):
+            if value not in (None, "*") and j in ranged:
+                scale = scale_of(rows, j)
+                own += [
+                    (j, {v for v in scale if v <= value}),
+                    (j, {v for v in scale if v >= value}),
+                ]
+            elif value not in (None, "*"):
+                own.append((j, {value}))
+        last = [
+            c
+            for p, c in enumerate(premise)
+            if not any(k == c[0] and v < c[1] for k, v in premise[p:])
+        ]
+        return own + [(j, values) for j, values in last if row[j] in values]
+
+    for label in sorted(set(decisions)):
+        seeds = seeds_of(rows, decisions, label, kind)
+        goal = set().union(*seeds.values())
+        for premise in cover(rows, goal, everyone - goal, partial(next_premise, seeds=seeds)):
+            yield label, premise
