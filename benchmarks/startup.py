@@ -8,34 +8,38 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks.harness import ROOT, corpus_tables, heading, row, seconds
+from sklearn.datasets import load_breast_cancer
+
+from benchmarks.harness import heading, row, seconds
+
+YARDSTICK = """
+import sys, pandas, sklearn.ensemble
+frame = pandas.read_csv(sys.argv[1])
+sklearn.ensemble.RandomForestClassifier().fit(frame.iloc[:, :-1], frame.iloc[:, -1])
+"""
+ROUNDS = 3
 
 
-def timed(command, **variables):
+def timed(command, cache):
     started = time.perf_counter()
-    subprocess.run(command, capture_output=True, check=True, env=os.environ | variables)
+    environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+    subprocess.run(command, capture_output=True, check=True, env=environment)
     return time.perf_counter() - started
+
+
+def first_and_later(command, yardstick):
+    with tempfile.TemporaryDirectory() as cache:  # in turns, as the machine's load varies
+        return [timed(each, cache) for each in (yardstick, command, command)]
 
 
 def run():
     program = Path(sys.executable).with_name("roughsets")
-    table = corpus_tables().get("zoo", ROOT / "examples/weather.csv")
-    reduct = [program, "reduct", table]
-    commands = {
-        '`python -c "import numba"`': [sys.executable, "-c", "import numba"],
-        "`roughsets --help`": [program, "--help"],
-        f"`roughsets reduct {table.name}`": reduct,
-    }
-    rounds = [list(map(timed, commands.values())) for _ in range(15)]  # in turns, as load varies
-    times = dict(zip(commands, map(median, zip(*rounds, strict=True)), strict=True))
-    with tempfile.TemporaryDirectory() as empty:
-        times["the same, on first use"] = timed(reduct, NUMBA_CACHE_DIR=empty)
-    if mushroom := corpus_tables().get("mushroom"):
-        with tempfile.TemporaryDirectory() as folder:
-            report = [program, "report", mushroom, "-o", page := Path(folder, "report.html")]
-            first, later = (timed(report, NUMBA_CACHE_DIR=folder) for _ in range(2))
-            times[f"`roughsets report mushroom.csv` ({page.stat().st_size / 1e3:.0f} kB)"] = later
-            times["that report, on first use"] = first
-    heading("command", "time", "times numba's import")
-    for name, elapsed in times.items():
-        row(name, seconds(elapsed), f"{elapsed / next(iter(times.values())):.2f}")
+    heading("569 × 30", "the yardstick", "first use", "ratio", "second use", "ratio")
+    with tempfile.TemporaryDirectory() as folder:
+        load_breast_cancer(as_frame=True).frame.to_csv(path := Path(folder, "t.csv"), index=False)
+        yardstick = [sys.executable, "-c", YARDSTICK, path]
+        for name, *more in ["select"], ["rules"], ["reduct"], ["report", "-o", f"{path}.html"]:
+            runs = [first_and_later([program, name, path, *more], yardstick) for _ in range(ROUNDS)]
+            theirs, first, later = map(median, zip(*runs, strict=True))
+            ratios = f"{first / theirs:.1f}", f"{later / theirs:.1f}"
+            row(f"`{name}`", seconds(theirs), seconds(first), ratios[0], seconds(later), ratios[1])

@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import subprocess
 import sys
 
@@ -35,7 +36,8 @@ def answer(tmp_path):
         (tmp_path / f"{name}.py").write_text(source)
 
     def run(first="", **variables):
-        variables = {"PYTHONPATH": str(ROOT), "NUMBA_CACHE_DIR": "", **variables}
+        usual = {"PYTHONPATH": str(ROOT), "NUMBA_CACHE_DIR": "", "ROUGHSETS_COMPILE": "1"}
+        variables = usual | variables
         done = subprocess.run(
             [sys.executable, "-B", "-c", first + SCRIPT],
             cwd=tmp_path,
@@ -59,26 +61,37 @@ def test_a_change_in_another_file_is_noticed(answer, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("suffix", "damage"),
+    "damage",
     [
-        (".nbi", lambda content: b""),
-        (".nbi", lambda content: content[:-9]),
-        (".nbc", lambda content: content[: len(content) // 2]),
-        (".nbc", lambda content: random.Random(0).randbytes(len(content))),
+        lambda content: b"",
+        lambda content: content[: len(content) // 2],
+        lambda content: content[:999] + random.Random(0).randbytes(9) + content[1008:],
     ],
 )
-@pytest.mark.long
-def test_a_damaged_cache_is_rebuilt(answer, tmp_path, suffix, damage):
+def test_a_damaged_cache_is_rebuilt(answer, tmp_path, damage):
     answer()
-    for path in tmp_path.glob(f"__pycache__/*{suffix}"):
-        path.write_bytes(damage(path.read_bytes()))
-    assert answer() == (41, True)
-    answer()
-    assert answer() == (41, False)
+    (path,) = tmp_path.glob("__pycache__/*.nbc")
+    path.write_bytes(damage(path.read_bytes()))
+    assert [answer(), answer()] == [(41, True), (41, False)]
+
+
+def test_two_processes_that_save_other_types_leave_the_code_of_both(answer, tmp_path):
+    # Each starts from an empty folder, as two would that run at the same moment.
+    for_floats = "import outer; assert outer.answer(0.25) == 1.5\n"
+    folders = [tmp_path / name for name in ("one", "other")]
+    answer(NUMBA_CACHE_DIR=str(folders[0]))
+    answer(for_floats, NUMBA_CACHE_DIR=str(folders[1]))
+    shutil.copytree(*folders, dirs_exist_ok=True)
+    assert answer(for_floats, NUMBA_CACHE_DIR=str(folders[1])) == (41, False)
+
+
+def test_little_work_is_not_compiled(answer, tmp_path):
+    assert answer(ROUGHSETS_COMPILE="") == (41, False)
+    assert not list(tmp_path.glob("__pycache__/*.nbc"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
-@pytest.mark.parametrize("room", [0, 3000])  # for nothing, or for an index but no machine code
+@pytest.mark.parametrize("room", [0, 3000])  # for nothing, or for a part of the machine code
 def test_a_full_disk_is_done_without(answer, room):
     limit = f"import numba, resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({room}, {room}))"
     assert [answer(limit), answer()] == [(41, True), (41, True)]

@@ -1,78 +1,89 @@
 """The boundaries among which the optimal partition is sought. Bounds are unchecked."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from roughsets._compiled import Array, kernel
 from roughsets.learning import even_boundaries
-from roughsets.partitions import SortedCounts
+from roughsets.partitions import ManyCounts
 
 _ROUND_PARTS = 20
 
 
 class Candidates(NamedTuple):
-    """Boundaries in rising order, with the two ends, and the rows of each class under each.
+    """Boundaries in rising order, and the rows of each class under each.
 
     They make equally filled bins, more of them on more rows. Within each bin, so does the boundary
     that parts its classes best. So a sharp threshold is found exactly.
+
+    Attribute j has those from ``ends[j]`` to ``ends[j + 1]``, of which the last is also the next
+    attribute's first. So only the differences of `under` mean something.
     """
 
     boundaries: Array
+    ends: Array
     under: Array
     #: Whether it lies at 5%, 10%, ... of the rows. Up to 20 values, every boundary counts as round.
     is_round: Array
 
     @classmethod
-    def of(cls, counts: SortedCounts) -> Self:
+    def of(cls, many: ManyCounts) -> Self:
         """Choose them in a few passes over the values."""
-        sizes = counts.counts.astype(np.float64)
-        n_bins = _ROUND_PARTS * max(int(sizes.sum()).bit_length() // 2, 1)
-        return cls(
-            *_choose(counts.starts, counts.classes, sizes, counts.n_classes, _ROUND_PARTS, n_bins)
-        )
+        firsts, (_, starts, classes, counts, n_classes, _) = many
+        sizes = counts.astype(np.float64)
+        is_round, is_kept = np.zeros((2, len(starts)), np.bool_)
+        is_round[firsts] = is_kept[firsts] = True
+        scratch = np.zeros(np.diff(firsts).max() + 1), np.zeros((2, n_classes))
+        _choose(firsts, starts, classes, sizes, is_round, is_kept, *scratch)
+        boundaries = np.flatnonzero(is_kept)
+        under = np.zeros((len(boundaries), n_classes))
+        _count_between(starts[boundaries], classes, sizes, under)
+        return cls(boundaries, boundaries.searchsorted(firsts), under, is_round[boundaries])
 
 
 @kernel
 def _choose(
-    starts: Array, classes: Array, counts: Array, n_classes: int, n_round: int, n_bins: int
-) -> tuple[Array, Array, Array]:
-    rows_under = np.zeros(len(starts))
-    for value in range(len(starts) - 1):
-        rows_under[value + 1] = rows_under[value]
-        for cell in range(starts[value], starts[value + 1]):
-            rows_under[value + 1] += counts[cell]
-    is_round, is_kept = np.zeros(len(starts), np.bool_), np.zeros(len(starts), np.bool_)
-    even_boundaries(rows_under, n_round, is_round)
-    even_boundaries(rows_under, n_bins, is_kept)
-    is_round[0] = is_round[-1] = is_kept[0] = is_kept[-1] = True
-    edges = np.flatnonzero(is_kept)
-    for place in range(1, len(edges)):
-        low, high = edges[place - 1], edges[place] + 1
-        _flag_purest(starts[low:high], classes, counts, n_classes, is_kept[low:high])
-    boundaries = np.flatnonzero(is_kept)
-    under, is_kept_round = (
-        np.zeros((len(boundaries), n_classes)),
-        np.ones(len(boundaries), np.bool_),
-    )
-    for place in range(1, len(boundaries)):
-        is_kept_round[place] = is_round[boundaries[place]]
-        for label in range(n_classes):
-            under[place, label] = under[place - 1, label]
-        for cell in range(starts[boundaries[place - 1]], starts[boundaries[place]]):
-            under[place, classes[cell]] += counts[cell]
-    return boundaries, under, is_kept_round
+    firsts: Array, starts: Array, classes: Array, counts: Array, is_round: Array, is_kept: Array,
+    rows_under: Array, sides: Array,
+) -> None:  # fmt: skip
+    for j in range(len(firsts) - 1):
+        first, n_values = firsts[j], firsts[j + 1] - firsts[j]
+        for value in range(n_values):
+            rows_under[value + 1] = rows_under[value]
+            for cell in range(starts[first + value], starts[first + value + 1]):
+                rows_under[value + 1] += counts[cell]
+        n_bins: Any = np.int64(_ROUND_PARTS)  # for a literal, the callee would be compiled twice
+        even_boundaries(rows_under[: n_values + 1], n_bins, is_round[first:])
+        while 2.0 ** (2 * (n_bins // _ROUND_PARTS) + 1) <= rows_under[n_values]:
+            n_bins += _ROUND_PARTS  # for each two binary digits of the number of rows
+        even_boundaries(rows_under[: n_values + 1], n_bins, is_kept[first:])
+        low = first
+        for high in range(first + 1, first + n_values + 1):
+            if is_kept[high]:
+                if high > low + 1:
+                    _flag_purest(starts[low : high + 1], classes, counts, sides, is_kept[low:])
+                low = high
 
 
 @kernel
-def _flag_purest(
-    starts: Array, classes: Array, counts: Array, n_classes: int, flags: Array
-) -> None:
+def _count_between(starts: Array, classes: Array, counts: Array, under: Array) -> None:
+    for place in range(1, len(starts)):
+        for label in range(under.shape[1]):
+            under[place, label] = under[place - 1, label]
+        for cell in range(starts[place - 1], starts[place]):
+            under[place, classes[cell]] += counts[cell]
+
+
+@kernel
+def _flag_purest(starts: Array, classes: Array, counts: Array, sides: Array, flags: Array) -> None:
     """Flag the boundary that lowers the Gini impurity of some values most, if any lowers it.
 
     Of equals the first and the last are flagged, so that the direction of the values is no matter.
     """
-    left, right = np.zeros(n_classes), np.zeros(n_classes)
+    left, right = sides[0], sides[1]
+    for label in range(len(left)):
+        left[label] = right[label] = 0
     n_left = n_right = left_squares = right_squares = 0.0
     for cell in range(starts[0], starts[-1]):
         right_squares += counts[cell] * (2 * right[classes[cell]] + counts[cell])

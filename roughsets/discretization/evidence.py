@@ -12,7 +12,7 @@ References
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,44 +42,59 @@ def prior_of(class_sizes: tuple[float, ...]) -> Prior:
 
 
 @kernel
-def _log_rising(prior: Prior, label: int, count: float) -> float:
-    if count < prior.log_gammas.shape[1] and count == int(count):
-        return float(prior.log_gammas[label, int(count)] - prior.log_gammas[label, 0])
-    return float(math.lgamma(prior.weights[label] + count) - prior.log_gammas[label, 0])
+def _log_rising(log_gammas: Array, weight: Any, count: float) -> Any:
+    if count < len(log_gammas) and count == np.floor(count):
+        return log_gammas[np.int64(count)] - log_gammas[0]
+    return math.lgamma(weight + count) - log_gammas[0]
 
 
 @kernel
 def log_chances(prior: Prior, counts: Array) -> Array:
     """Return the log probability of the classes in each row of class counts, in a given order."""
-    chances = np.zeros(len(counts))
+    chances, (weights, log_gammas) = np.zeros(len(counts)), prior
     for row in range(len(counts)):
         size = 0.0
         for label in range(counts.shape[1]):
             size += counts[row, label]
-            chances[row] += _log_rising(prior, label, counts[row, label])
-        chances[row] -= _log_rising(prior, counts.shape[1], size)
+            chances[row] += _log_rising(log_gammas[label], weights[label], counts[row, label])
+        chances[row] -= _log_rising(log_gammas[-1], weights[-1], size)
     return chances
 
 
 @kernel
-def interval_scores(prior: Prior, under: Array, costs: Array, room: Array) -> Array:
-    """Score the rows from boundary i to j at ``[j, i]``, less the cost of a cut at i.
+def score_intervals(prior: Prior, under: Array, columns: Array, scores: Array) -> None:
+    """Add the log probability of the classes from boundary i to j to ``scores[j, i]``.
 
-    An interval is impossible unless `room` rises by 1 over it.
+    `columns` is room for two numbers at each boundary.
     """
-    size, n_classes = under.shape
-    scores = np.empty((size, size))
-    for high in range(size):
-        for low in range(high):
-            rows = 0.0
-            score = -costs[low]
-            for label in range(n_classes):
-                count = under[high, label] - under[low, label]
-                rows += count
-                score += _log_rising(prior, label, count)
-            score -= _log_rising(prior, n_classes, rows)
-            scores[high, low] = score if room[high] - room[low] >= 1 else -np.inf
-    return scores
+    (size, n_classes), (weights, log_gammas) = under.shape, prior
+    counts, totals = columns[0, :size], columns[1, :size]
+    for place in range(size):
+        totals[place] = 0
+    for label in range(n_classes):
+        for place in range(size):
+            counts[place] = under[place, label] - under[0, label]
+            totals[place] += counts[place]
+        _add_log_rising(log_gammas[label], weights[label], counts, 1.0, scores)
+    _add_log_rising(log_gammas[n_classes], weights[n_classes], totals, -1.0, scores)
+
+
+@kernel
+def _add_log_rising(
+    log_gammas: Array, weight: Any, under: Array, sign: float, scores: Array
+) -> None:
+    """Add `_log_rising` of each interval's count. Small whole counts get a loop with no test."""
+    are_listed = under[-1] < len(log_gammas)
+    for count in under:
+        are_listed &= count == np.floor(count)
+    for high in range(len(under)):
+        row, top = scores[high], under[high]
+        if are_listed:
+            for low in range(np.uint64(high)):
+                row[low] += sign * (log_gammas[np.uint32(top - under[low])] - log_gammas[0])
+        else:
+            for low in range(high):
+                row[low] += sign * _log_rising(log_gammas, weight, top - under[low])
 
 
 def least_evidence(evidence: Sequence[float]) -> float:

@@ -6,10 +6,10 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.discretization.candidates import Candidates
-from roughsets.discretization.evidence import Prior, interval_scores, log_chances, prior_of
+from roughsets.discretization.evidence import Prior, log_chances, prior_of
 from roughsets.discretization.optimal import NO_PROPOSAL, Proposal
-from roughsets.discretization.programming import best_partition
-from roughsets.partitions import SortedCounts
+from roughsets.discretization.programming import best_partitions
+from roughsets.partitions import ManyCounts, SortedCounts
 
 _RARE_ROWS = 16  # or a half, a quarter, ... of that, if the evidence says so
 
@@ -61,10 +61,10 @@ def _best_grouping(table: Array, bins: int | None, worths: Array) -> tuple[float
     pools = _summed(table, pool_of)
     order = _alike_in_a_row(pools, prior)
     under = np.vstack([np.zeros_like(pools[0]), pools[order].cumsum(axis=0)])
-    scores = interval_scores(prior, under, np.zeros(len(under)), under @ worths)
     costs = _count_costs(len(table), min(bins or len(pools), len(pools)))
-    score, places = best_partition(scores, costs)
-    return score - scores[-1, 0], np.searchsorted(places, np.argsort(order), "right")[pool_of]
+    free, whole = np.zeros(len(under)), np.array([[0, len(under)]])
+    evidence, is_cut = best_partitions(prior, under, free, under @ worths, whole, costs)
+    return evidence.item(), is_cut.cumsum()[np.argsort(order)][pool_of]
 
 
 def _pools(table: Array) -> Array:
@@ -74,7 +74,7 @@ def _pools(table: Array) -> Array:
     values, classes = np.nonzero(table[order])
     starts = values.searchsorted(np.arange(len(table) + 1))
     cells = classes.astype(np.uint32), table[order][values, classes], table.shape[1]
-    boundaries = Candidates.of(SortedCounts(order, starts, *cells)).boundaries
+    boundaries = Candidates.of(ManyCounts.of_one(SortedCounts(order, starts, *cells))).boundaries
     return np.searchsorted(boundaries, np.argsort(order), "right") - 1
 
 

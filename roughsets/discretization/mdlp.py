@@ -1,18 +1,14 @@
 """Fayyad and Irani's cuts by least entropy, with their minimum description length test."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from roughsets._compiled import Array, kernel, map_in_parallel
+from roughsets._compiled import Array, kernel
 from roughsets.discretization._kernels import least_entropy_boundary
 from roughsets.discretization.top_down import best_first
 from roughsets.measures import Terms, entropy_terms
-from roughsets.partitions import SortedCounts, count_runs, sorted_cells
-from roughsets.tables import DecisionTable
+from roughsets.partitions import ManyCounts, SortedCounts
 
 _LONGEST_TABLE = 2**22
-_CELLS_AT_A_TIME = 2**18
 
 
 def terms_for(n_rows: int) -> Terms:
@@ -41,20 +37,10 @@ def cuts(counts: SortedCounts, bins: int | None = None) -> list[float]:
     return counts.cuts_at([boundary for _, boundary in splits])
 
 
-def get_a_cut(table: DecisionTable, positions: Sequence[int]) -> Array:
+def get_a_cut(many: ManyCounts, n_rows: int) -> Array:
     """Flag the attributes whose first split pays, with no Python for each: most of many do not."""
-    domains, classes = table.parts.conditions.domains, table.class_blocks
-    n_values = np.array([len(domains[position].values) for position in positions])
-    places, terms = np.array(positions), terms_for(len(table))
-    flags = np.empty(len(positions), np.bool_)
-
-    def screen(start: int) -> None:
-        part = slice(start, start + step)
-        cells, shift = sorted_cells(table.codes[places[part]], int(n_values.max()), classes)
-        _flag_paying(cells, shift, n_values[part], classes.bound, terms, flags[part])
-
-    step = 1 + _CELLS_AT_A_TIME // len(table)
-    map_in_parallel(screen, range(0, len(positions), step), _CELLS_AT_A_TIME)
+    flags = np.empty(len(many.firsts) - 1, np.bool_)
+    _flag_paying(many.firsts, *many.joined.cells, terms_for(n_rows), flags)
     return flags
 
 
@@ -76,9 +62,11 @@ def _paying_split(
 
 @kernel
 def _flag_paying(
-    cells: Array, shift: int, n_values: Array, n_classes: int, terms: Terms, flags: Array
-) -> None:
-    for j in range(len(cells)):
-        starts, values, classes, counts = count_runs(cells[j], shift, n_values[j])
-        low = starts[0]  # for a literal 0, the callee would be compiled once more
-        flags[j] = _paying_split(starts, classes, counts, n_classes, terms, low, len(values))[1] > 0
+    firsts: Array, starts: Array, classes: Array, counts: Array, n_classes: int, terms: Terms,
+    flags: Array,
+) -> None:  # fmt: skip
+    for j in range(len(flags)):
+        _, saved = _paying_split(
+            starts, classes, counts, n_classes, terms, firsts[j], firsts[j + 1]
+        )
+        flags[j] = saved > 0

@@ -1,8 +1,7 @@
 """Running a method that cuts each attribute by itself, on threads or on an engine."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -18,7 +17,7 @@ from roughsets.errors import (
     rows_in,
 )
 from roughsets.learning import weights_of_all
-from roughsets.partitions import SortedCounts
+from roughsets.partitions import ManyCounts, SortedCounts, midpoint
 from roughsets.tables import (
     DecisionTable,
     InformationSystem,
@@ -44,6 +43,7 @@ ONE_BY_ONE = {
     "1r": _Method(one_r.cuts, True, "the same class leads in every bucket"),
 }
 _WIDE = 2000  # attributes
+_CELLS_AT_A_TIME = 2**18
 _STEPS_A_ROW = 20  # what sorting costs, for sharing the work among threads
 
 
@@ -56,12 +56,30 @@ def classical_cuts(
     def one(counts: SortedCounts) -> list[float]:
         return cuts_of(counts, **options) if len(counts.values) > 1 else []
 
+    def paying(many: ManyCounts, positions: Sequence[int]) -> list[int]:
+        return list(compress(positions, mdlp.get_a_cut(many, len(table)).tolist()))
+
     tried, is_wide = numeric, len(numeric) > max(len(table), _WIDE)
     if method == "mdlp" and is_wide and isinstance(table, DecisionTable):
-        tried = list(compress(numeric, mdlp.get_a_cut(table, numeric).tolist()))
+        tried = list(chain(*_in_batches(table, numeric, paying)))
     of_tried, notes = _each(table, tried, supervised, one)
     by_position = dict(zip(tried, of_tried, strict=True))
     return [by_position.get(position, []) for position in numeric], notes
+
+
+def _in_batches(
+    table: DecisionTable, positions: Sequence[int], use: Callable[[ManyCounts, Sequence[int]], T]
+) -> list[T]:
+    """Hand `use` some attributes at a time, with counts that have codes in place of values."""
+    domains, classes = table.parts.conditions.domains, table.class_blocks
+    step = 1 + _CELLS_AT_A_TIME // (len(table) * classes.bound)
+
+    def of_batch(some: Sequence[int]) -> T:
+        n_values = np.array([len(domains[position].values) for position in some])
+        return use(ManyCounts.of(table.codes[list(some)], n_values, classes), some)
+
+    batches = [positions[start : start + step] for start in range(0, len(positions), step)]
+    return map_in_parallel(of_batch, batches, _STEPS_A_ROW * step * len(table))
 
 
 def _each(
@@ -111,10 +129,26 @@ def optimal_cuts(
     weights, rows_a_count, on_groups = _as_evidence(table, given)
     # A hair more, so that rounding cannot leave an interval of just the least size too small.
     worths = (1 + 1e-9) * rows_a_count / max(rows_in(options.get("min_size", 0), len(table)), 1)
-    cuts_of = partial(best_cuts, bins=bins, worths=worths, monotone=monotone)
-    proposals, notes = _each(
-        table, numeric, True, cuts_of, None if np.all(weights == 1) else weights
-    )
+
+    def cuts_of(counts: SortedCounts) -> Proposal:
+        for _, evidence, boundaries in best_cuts(ManyCounts.of_one(counts), bins, worths, monotone):
+            return Proposal(evidence, counts.cuts_at(boundaries))
+        return NO_PROPOSAL
+
+    def cuts_of_many(many: ManyCounts, positions: Sequence[int]) -> list[Proposal]:
+        found, codes = [NO_PROPOSAL] * len(positions), many.joined.values
+        for j, evidence, boundaries in best_cuts(many, bins, worths, monotone):
+            values = table.sample().parts.conditions.domains[positions[j]].numbers
+            sides = values[codes[boundaries - 1]].tolist(), values[codes[boundaries]].tolist()
+            found[j] = Proposal(evidence, list(map(midpoint, *sides)))
+        return found
+
+    notes: list[str] = []
+    is_weighted = not np.all(weights == 1)
+    if isinstance(table, DecisionTable) and not is_weighted:
+        proposals = list(chain(*_in_batches(table, numeric, cuts_of_many)))
+    else:
+        proposals, notes = _each(table, numeric, True, cuts_of, weights if is_weighted else None)
     for position in symbolic:
         _, codes, domain, _ = table.sample().parts.conditions.column(position)
         numbers, classes = np.arange(len(domain.values)), table.sample().class_blocks
@@ -125,10 +159,11 @@ def optimal_cuts(
             proposals.append(Proposal(evidence, groups))
         else:
             proposals.append(best_groups(counts, bins, worths))
-    named = zip(table.names([*numeric, *symbolic]), proposals, strict=True)
-    proposals = [NO_PROPOSAL if name in skipped else each for name, each in named]
+    names = table.names([*numeric, *symbolic])
+    for name in set(skipped).intersection(names):
+        proposals[names.index(name)] = NO_PROPOSAL
     least = least_evidence([each.evidence for each in proposals])
-    found = [each.parts if each.evidence >= least else [] for each in proposals]
+    found = [each.parts if each.evidence >= least else NO_PROPOSAL.parts for each in proposals]
     return found, [*on_groups, *notes]
 
 

@@ -1,44 +1,81 @@
 """The best partition of a sequence, by dynamic programming. Bounds are unchecked.
 
-Each kernel returns the best total score, and the places of the boundaries that give it. Where the
-number of intervals matters, layer k holds the partitions into k of them. Where it does not, there
-is one layer, which builds on itself.
+Where the number of intervals matters, layer k holds the partitions into k of them. Where it does
+not, there is one layer, which builds on itself.
 """
+
+from typing import Any
 
 import numpy as np
 
-from roughsets._compiled import Array, kernel
+from roughsets._compiled import Array, in_parallel, kernel
+from roughsets.discretization.evidence import Prior, score_intervals
 
-#: As `count_costs`: any number of intervals, at no cost.
-UNLIMITED = np.zeros(0)
+
+def best_partitions(
+    prior: Prior, under: Array, costs: Array, room: Array, spans: Array, count_costs: Array
+) -> tuple[Array, Array]:
+    """Return the evidence for each span's best partition, and flags for the cuts.
+
+    `spans` has a row (start, stop) for each. `under` has the rows of each class under a boundary,
+    and `costs` the cost of a cut there. Over an interval, `room` must rise by 1. So many cuts cost
+    `count_costs` more; with none of those, there may be any number.
+    """
+    size, layers = int(np.diff(spans).max(initial=0)), len(count_costs) + 1
+    evidence, is_cut = np.empty(len(spans)), np.zeros(len(under), np.bool_)
+
+    def cut(part: slice) -> None:
+        scratch = np.zeros((size, size)), np.zeros((2, size))
+        tables = np.zeros((layers, size)), np.zeros((layers, size), np.int64)
+        given = prior, under, costs, room, spans[part], count_costs
+        _cut_each(*given, *scratch, *tables, evidence[part], is_cut)
+
+    in_parallel(cut, len(spans), size**2 * (under.shape[1] + layers) / 2)
+    return evidence, is_cut
 
 
 @kernel
-def best_partition(scores: Array, count_costs: Array) -> tuple[float, list[int]]:
-    """Maximize the intervals' ``scores[high, low]``, less ``count_costs[number of cuts]``."""
-    size, layers = len(scores), len(count_costs) + 1
-    step = min(layers - 1, 1)
-    best = np.full((layers, size), -np.inf)
-    previous = np.zeros((layers, size), np.int64)
-    best[0, 0] = 0
-    for layer in range(step, layers):
-        for high in range(1, size):
+def _cut_each(
+    prior: Prior, under: Array, costs: Array, room: Array, spans: Array, count_costs: Array,
+    scores: Array, columns: Array, best: Array, previous: Array, evidence: Array, is_cut: Array,
+) -> None:  # fmt: skip
+    for span in range(len(spans)):
+        start, stop = spans[span, 0], spans[span, 1]
+        for high in range(stop - start):
             for low in range(high):
+                has_room = room[start + high] - room[start + low] >= 1
+                scores[high, low] = -costs[start + low] if has_room else -np.inf
+        score_intervals(prior, under[start:stop], columns, scores)
+        score = _flag_best(scores, count_costs, best, previous, is_cut[start:stop])
+        evidence[span] = score - scores[stop - start - 1, 0]
+
+
+@kernel
+def _flag_best(
+    scores: Array, count_costs: Array, best: Array, previous: Array, is_cut: Array
+) -> Any:
+    """Flag the cuts that maximize the intervals' ``scores[high, low]``, and return the total."""
+    top, step = len(is_cut) - 1, 1 if len(count_costs) else 0
+    for layer in range(len(best)):
+        best[layer, 0] = -np.inf if layer else 0
+        for high in range(1, top + 1):
+            highest, its_low = -np.inf, 0
+            for low in range(high if layer >= step else 0):
                 score = best[layer - step, low] + scores[high, low]
-                if score > best[layer, high]:
-                    best[layer, high], previous[layer, high] = score, low
+                if score > highest:
+                    highest, its_low = score, low
+            best[layer, high], previous[layer, high] = highest, its_low
     last = step
-    for layer in range(1, layers):
-        best[layer, -1] -= count_costs[layer - 1]
-        if best[layer, -1] > best[last, -1]:
+    for layer in range(1, len(best)):
+        best[layer, top] -= count_costs[layer - 1]
+        if best[layer, top] > best[last, top]:
             last = layer
-    places = []
-    layer, place = last, previous[last, -1]
+    layer, place = last, previous[last, top]
     while place:
-        places.append(place)
+        is_cut[place] = True
         layer -= step
         place = previous[layer, place]
-    return best[last, -1], places[::-1]
+    return best[last, top]
 
 
 @kernel

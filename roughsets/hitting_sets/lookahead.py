@@ -21,7 +21,7 @@ def bit_count(word: np.uint64) -> int:
     twos = np.uint64(0x3333333333333333)
     word = (word & twos) + ((word >> np.uint64(2)) & twos)
     word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return int(np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56)))
+    return int(np.int64(np.multiply(word, np.uint64(0x0101010101010101)) >> np.uint64(56)))
 
 
 def scratch_to_look_ahead() -> Array:
@@ -85,7 +85,7 @@ def _one_more_suffices(
 ) -> bool:
     """Say whether the sets that lack `bit` share an allowed element."""
     for i in range(size):
-        allowed &= unhit[level, i] | (_ZERO - np.uint64(unhit[level, i] & bit != 0))
+        allowed &= unhit[level, i] | (~_ZERO if unhit[level, i] & bit else _ZERO)
         if i % np.uint64(8) == 7 and not allowed:  # a look after each would be mispredicted
             break
     return bool(allowed)

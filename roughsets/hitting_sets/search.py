@@ -22,7 +22,7 @@ from roughsets.hitting_sets.lookahead import scratch_to_look_ahead
 
 # In simple steps. Slices are counted in work, not seconds, so that results do not vary.
 _WORK_A_SLICE = 10_000_000
-_FOUND_A_SLICE = 2**15
+_FOUND_AT_FIRST, _FOUND_A_SLICE = 2**12, 2**15  # few at first, since few may be wanted
 _SHORT_SLICE = 0.9  # with this share of its work left, it only paused to make room
 
 
@@ -72,6 +72,7 @@ class HittingSetSearch:
             critical_end=np.zeros((depths, depths), np.int32),
         )
         self._found = np.empty(_FOUND_A_SLICE + depths, np.int32)
+        self._room = _FOUND_AT_FIRST + depths
 
     def slices(self, limit: float = math.inf, *, only_minimal: bool = True) -> Iterator[Array]:
         """Search afresh for sets that cost less than `limit`. Yield each slice's, for `unpack`.
@@ -94,7 +95,8 @@ class HittingSetSearch:
 
     def _next_slice(self) -> tuple[Array, int]:
         self.tree.status[WORK_LEFT] = _WORK_A_SLICE
-        end, outcome = self._collect(self._found)
+        end, outcome = self._collect(self._found[: self._room])
+        self._room = min(self._room + end, len(self._found))
         return self._found[:end], outcome
 
     def _forks(self) -> list[Self]:

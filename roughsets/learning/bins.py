@@ -132,11 +132,12 @@ def bin_columns(
     width = int(np.where(symbols > 0, symbols, n_bins + 2).max(initial=1))
     codes = np.empty((n_columns, len(rows)), np.min_scalar_type(width - 1))
     ordered = np.flatnonzero(symbols == 0)
-    in_parallel(
-        lambda part: _assign_bins(values, rows, ordered[part], edges, gaps, codes),
-        len(ordered),
-        4 * len(rows),
-    )
+
+    def assign(part: slice) -> None:
+        scratch = np.zeros(_ROWS_AT_A_TIME), np.zeros(_ROWS_AT_A_TIME, np.int64)
+        _assign_bins(values, rows, ordered[part], edges, gaps, *scratch, codes)
+
+    in_parallel(assign, len(ordered), 4 * len(rows))
     for j in np.flatnonzero(symbols):
         codes[j] = values[:, j].take(rows)
     return DenseBins(codes, edges, symbols == 0, width)
@@ -235,10 +236,10 @@ def _edges_of_rising(rising: Array, edges: Array) -> None:
 
 @kernel
 def _assign_bins(
-    values: Array, rows: Array, columns: Array, edges: Array, gaps: Array, codes: Array
-) -> None:
+    values: Array, rows: Array, columns: Array, edges: Array, gaps: Array, cells: Array,
+    counts: Array, codes: Array,
+) -> None:  # fmt: skip
     """Count the edges under each value, for a few rows at a time, so that it vectorizes."""
-    cells, counts = np.empty(_ROWS_AT_A_TIME), np.empty(_ROWS_AT_A_TIME, np.int64)
     missing = edges.shape[1] + 1
     for start in range(0, len(rows), _ROWS_AT_A_TIME):
         size = min(_ROWS_AT_A_TIME, len(rows) - start)

@@ -65,12 +65,13 @@ def _add_up(
         for j in range(len(factors)):
             for i in range(start, min(start + _ROWS_AT_A_TIME, len(rows))):
                 value = values[rows[i], j] - middles[j] + 0.0  # which turns -0.0 into 0.0
-                sums[i, part_of[j]] += factors[j] * _scrambled(value)
-                sums[i, -1] += factors[j] * _scrambled(abs(value))
+                sums[i, part_of[j]] = _with_cell(sums[i, part_of[j]], factors[j], value)
+                sums[i, -1] = _with_cell(sums[i, -1], factors[j], abs(value))
 
 
 @kernel
-def _scrambled(value: float) -> np.uint64:
+def _with_cell(total: np.uint64, factor: np.uint64, value: float) -> Any:
+    """Add the value's scrambled bits, times the factor of its column."""
     bits = np.float64(value if value == value else np.nan).view(np.uint64)
-    bits = (bits ^ bits >> _HALF) * _ODD
-    return bits ^ bits >> _HALF
+    bits = np.multiply(bits ^ bits >> _HALF, _ODD)
+    return np.add(total, np.multiply(factor, bits ^ bits >> _HALF))

@@ -2,19 +2,18 @@
 
 from roughsets.partitions.blocks import Blocks
 from roughsets.partitions.contingency import Contingency
-from roughsets.partitions.counts import SortedCounts, count_runs, midpoint, sorted_cells
+from roughsets.partitions.counts import ManyCounts, SortedCounts, midpoint
 from roughsets.partitions.tallies import ColumnTallies, SizeCounts, Tally, tally, tally_columns
 
 __all__ = [
     "Blocks",
     "ColumnTallies",
     "Contingency",
+    "ManyCounts",
     "SizeCounts",
     "SortedCounts",
     "Tally",
-    "count_runs",
     "midpoint",
-    "sorted_cells",
     "tally",
     "tally_columns",
 ]

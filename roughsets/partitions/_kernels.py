@@ -40,7 +40,7 @@ def renumber(keys: Array, numbers: Array, slots: Array, shift: np.uint64) -> int
     count = 0
     for i in range(len(keys)):
         key = keys[i]
-        slot = (key * _GOLDEN_RATIO) >> shift
+        slot = np.multiply(key, _GOLDEN_RATIO) >> shift
         while slots[slot] and keys[slots[slot] - 1] != key:
             slot = (slot + np.uint64(1)) & last_slot
         if not slots[slot]:

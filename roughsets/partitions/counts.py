@@ -27,9 +27,8 @@ class SortedCounts(NamedTuple):
     @classmethod
     def of(cls, codes: Array, values: Array, classes: Blocks) -> Self:
         """Count the rows that have a value. Codes index `values`, so this sorts only integers."""
-        cells, shift = sorted_cells(codes, len(values), classes)
-        starts, present, labels, counts = count_runs(cells, shift, len(values))
-        return cls(values[present], starts, labels, counts, classes.bound)
+        counts = ManyCounts.of(codes[None], np.array([len(values)]), classes).joined
+        return cls(values[counts.values], *counts.cells)
 
     @classmethod
     def weighing(cls, codes: Array, values: Array, classes: Blocks, weights: Array) -> Self:
@@ -64,36 +63,60 @@ class SortedCounts(NamedTuple):
         return list(map(midpoint, self.highest[places - 1].tolist(), self.values[places].tolist()))
 
 
-def sorted_cells(codes: Array, n_values: int, classes: Blocks) -> tuple[Array, int]:
-    """Put each code some bits above its class, and sort each column. Also return those bits."""
-    shift = (classes.bound - 1).bit_length()
-    cells: Array = codes.astype(np.uint32 if ((n_values + 1) << shift) < 2**32 else np.uint64)
-    cells <<= shift
-    cells |= classes.keys
-    cells.sort()
-    return cells, shift
+class ManyCounts(NamedTuple):
+    """The `SortedCounts` of some attributes, end to end, so that one call of a kernel serves all.
+
+    Attribute j has the values ``firsts[j]:firsts[j + 1]`` of `joined`.
+    """
+
+    firsts: Array
+    joined: SortedCounts
+
+    @classmethod
+    def of(cls, codes: Array, n_values: Array, classes: Blocks) -> Self:
+        """Count each row of `codes`. The result has those codes in place of the values."""
+        shift = (classes.bound - 1).bit_length()
+        is_narrow = (int(n_values.max()) + 1) << shift < 2**32
+        cells: Array = codes.astype(np.uint32 if is_narrow else np.uint64)
+        cells <<= shift  # each code lies some bits above its class, so that one sort orders both
+        cells |= classes.keys
+        cells.sort()
+        firsts, most = np.zeros(len(codes) + 1, np.int64), n_values.clip(max=codes.shape[1]).sum()
+        present, starts = np.empty((2, most + 1), np.int64)
+        labels, counts = np.empty(cells.size, np.uint32), np.zeros(cells.size, np.int64)
+        _count_runs(cells, shift, n_values, firsts, present, starts, labels, counts)
+        n_present, n_cells = firsts[-1], starts[firsts[-1]]
+        found = present[:n_present], starts[: n_present + 1], labels[:n_cells], counts[:n_cells]
+        return cls(firsts, SortedCounts(*found, classes.bound))
+
+    @classmethod
+    def of_one(cls, counts: SortedCounts) -> Self:
+        """Hold a single attribute."""
+        return cls(np.array([0, len(counts.values)]), counts)
 
 
 @kernel
-def count_runs(cells: Array, shift: int, n_values: int) -> tuple[Array, Array, Array, Array]:
-    """Count sorted cells, each a code above a class. Return starts, codes, classes and counts."""
-    starts, codes = np.empty(n_values + 1, np.int64), np.empty(n_values, np.int64)
-    labels, counts = np.empty(len(cells), np.uint32), np.zeros(len(cells), np.int64)
+def _count_runs(
+    cells: Array, shift: int, n_values: Array, firsts: Array, codes: Array, starts: Array,
+    labels: Array, counts: Array,
+) -> None:  # fmt: skip
+    """Count each row of sorted cells, and fill in the last five arguments."""
     n_codes = n_cells = 0
-    previous = np.int64(-1)
-    for each in cells:
-        cell = np.int64(each)
-        if cell >> shift >= n_values:
-            break  # the rest are missing
-        if cell >> shift != previous >> shift:
-            starts[n_codes], codes[n_codes] = n_cells, cell >> shift
-            n_codes += 1
-        n_cells += int(cell != previous)
-        labels[n_cells - 1] = cell & ((1 << shift) - 1)
-        counts[n_cells - 1] += 1
-        previous = cell
+    for j in range(len(cells)):
+        previous = np.int64(-1)
+        for each in cells[j]:
+            cell = np.int64(each)
+            if cell >> shift >= n_values[j]:
+                break  # the rest are missing
+            if cell >> shift != previous >> shift:
+                starts[n_codes], codes[n_codes] = n_cells, cell >> shift
+                n_codes += 1
+            n_cells += cell != previous
+            labels[n_cells - 1] = cell & ((1 << shift) - 1)
+            counts[n_cells - 1] += 1
+            previous = cell
+        firsts[j + 1] = n_codes
     starts[n_codes] = n_cells
-    return starts[: n_codes + 1], codes[:n_codes], labels[:n_cells], counts[:n_cells]
 
 
 def midpoint(low: float, high: float) -> float:

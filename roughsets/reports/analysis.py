@@ -25,7 +25,7 @@ from roughsets.tables import DecisionTable, n_observations, unlearned
 _MOST_COMPARED = 30  # attributes
 _FEW_CLASSES = 10
 _FEWEST_FOR_A_REVERSAL = 80  # rows
-_MOST_REDUCTS = 20_000
+_MOST_REDUCTS, _DRAWN_REDUCTS = 1000, 30
 _MOST_EVALUATED = 50  # continuous attributes
 _FEWEST_ROWS, _FEWEST_GROUPS = 31, 2  # to learn from; a smaller table is only described
 _LEAKING = 0.02  # of the mistakes of guessing, at most so many are left
@@ -211,10 +211,15 @@ def _enumerate(result: Analysis) -> None:
         every = rs.all_reducts(table, result.kind, time_limit=budget.share(0.1))
         found.extend(islice(every, _MOST_REDUCTS))
         result.has_all_reducts = len(found) < _MOST_REDUCTS
+        if shortest.optimal and not result.has_all_reducts:
+            short = rs.all_reducts(
+                table, result.kind, max_length=len(shortest), time_limit=budget.share(0.1)
+            )
+            found.extend(islice(short, _DRAWN_REDUCTS))
     except rs.TimeLimitError:
         pass
-    if not result.has_all_reducts:
-        so_far = counted(len(found), "reduct")
-        budget.note("reducts", f"The list of all reducts stopped after {so_far}.")
     distinct = {frozenset(each): each for each in [shortest, *found, result.reduct]}
+    if not result.has_all_reducts:
+        so_far = counted(len(distinct), "reduct")
+        budget.note("reducts", f"The list of all reducts stopped after {so_far}.")
     result.reducts = sorted(distinct.values(), key=len)

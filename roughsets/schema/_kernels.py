@@ -34,7 +34,7 @@ def rank_bytes(low_bytes: Array, lows: Array, spans: Array, present: Array) -> N
         codes, low = low_bytes[column], lows[column]
         distinct = 0
         for i in range(len(codes)):
-            offset = np.uint8(codes[i] - low)
+            offset = np.uint8(np.subtract(codes[i], low))
             if not present[column, offset]:
                 present[column, offset] = True
                 distinct += 1
@@ -44,7 +44,7 @@ def rank_bytes(low_bytes: Array, lows: Array, spans: Array, present: Array) -> N
             continue  # the bytes are their own ranks
         rank = 0
         for offset_ in range(spans[column] + 1):
-            ranks[np.uint8(low + offset_)] = rank
+            ranks[np.uint8(np.add(low, offset_))] = rank
             rank += present[column, offset_]
         for i in range(len(codes)):
             codes[i] = ranks[codes[i]]

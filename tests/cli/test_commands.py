@@ -151,7 +151,7 @@ def test_a_numeric_job_imports_only_what_it_needs():
 @pytest.mark.long
 def test_the_first_run_says_that_it_compiles(tmp_path):
     script = "import roughsets as rs; rs.InformationSystem({'a': [1]}).indiscernibility()"
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "ROUGHSETS_COMPILE": "1"}
     runs = (
         subprocess.run([sys.executable, "-c", script], capture_output=True, env=environment)
         for _ in "12"

@@ -9,6 +9,7 @@ import pytest
 import roughsets as rs
 from roughsets.discretization.candidates import Candidates
 from roughsets.discretization.evidence import least_evidence
+from roughsets.partitions import ManyCounts
 from tests.twins import optimal as twin
 
 
@@ -64,7 +65,8 @@ def test_round_cuts_cost_less_than_others(seed, n_values, bins):
 def test_the_candidates_are_those_that_the_manual_names(seed, n_values):
     x, y = sample(seed, n_values, 3, 700)
     counts = table_of(x, y).sorted_counts(0, by_class=True)
-    boundaries, _, is_round = (each[1:-1] for each in Candidates.of(counts))
+    found = Candidates.of(ManyCounts.of_one(counts))
+    boundaries, is_round = found.boundaries[1:-1], found.is_round[1:-1]
     values = counts.values[boundaries]
     assert (values.tolist(), set(values[is_round])) == twin.candidates(x, y)
 

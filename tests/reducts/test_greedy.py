@@ -171,7 +171,7 @@ def test_large_tables_in_any_row_order_on_any_number_of_threads(n, m, arity, cla
     X[: n // 10] = X[-n // 10 :]
     reduct = rs.find_reduct(rs.DecisionTable.from_arrays(X, y))
     assert plain.is_reduct(X, y, plain.columns(reduct))
-    monkeypatch.setattr("roughsets._compiled.thread_count", lambda: 5)
+    monkeypatch.setattr("roughsets._compiled.threads.thread_count", lambda: 5)
     order = rng.permutation(n)
     assert rs.find_reduct(rs.DecisionTable.from_arrays(X[order], y[order])) == reduct
 

@@ -1,0 +1,116 @@
+"""Running a kernel as plain Python, which on a small table is quicker than compiling it.
+
+Nobody knows how much work a kernel will get. So it is interpreted until that has cost as much as
+compiling would, which at worst doubles the wait. A call that is cut short is undone.
+
+A kernel must give the same answers both ways. Where numpy's small integers overflow and numba's do
+not, numpy raises an error, and the kernel is compiled. Arithmetic that is meant to wrap around is
+written as a ufunc such as `np.multiply`, which raises none. The tests compare the two ways.
+"""
+
+import functools
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+_SECONDS_TO_COMPILE = 0.15  # each function, whatever its size
+_MOST_CELLS = 2**17  # of all arguments; one pass over more would take longer than that
+
+
+class GivingUp(Exception):
+    """The kernel is to be compiled. Its arguments are as they were."""
+
+
+class _Thread(threading.local):
+    #: The interpreter of the kernel that this thread has called from outside, if any.
+    running: "Interpreter | None" = None
+    deadline = 0.0
+    may_interpret = True
+
+
+_thread = _Thread()
+
+
+@contextmanager
+def compiled_only() -> Iterator[None]:
+    """Interpret nothing in this thread: to undo a call would also undo other threads' work."""
+    before, _thread.may_interpret = _thread.may_interpret, False
+    try:
+        yield
+    finally:
+        _thread.may_interpret = before
+
+
+class Interpreter:
+    """Runs one kernel as plain Python, and keeps count of the time."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+        self.has_given_up = bool(os.environ.get("ROUGHSETS_COMPILE"))
+        self._seconds_left = _SECONDS_TO_COMPILE
+        self._callees: set[Interpreter] = set()
+
+    @functools.cached_property
+    def _watched(self) -> Callable[..., Any]:
+        """The function, with a look at the clock before each loop."""
+        return FunctionType(self._function.__code__, self._function.__globals__ | {"range": _range})
+
+    @staticmethod
+    def is_running() -> bool:
+        """Say whether this thread is within a kernel that it interprets."""
+        return _thread.running is not None
+
+    def run(self, arguments: tuple[Any, ...]) -> Any:
+        """Return the kernel's result, or raise `GivingUp`."""
+        arrays = list(_arrays_in(arguments))
+        is_small = sum(each.size for each in arrays) <= _MOST_CELLS
+        if not (is_small and self._seconds_left > 0 and _thread.may_interpret):
+            self.has_given_up = True
+            raise GivingUp
+        before = [(each, each.copy()) for each in arrays if each.flags.writeable]
+        _thread.running, _thread.deadline = self, time.perf_counter() + self._seconds_left
+        try:
+            with np.errstate(all="ignore", over="raise"):
+                return _as_numba_returns(self._watched(*arguments))
+        except Exception as error:  # the compiled kernel raises again what is its own
+            for array, content in before:
+                array[...] = content
+            self.has_given_up = True
+            raise GivingUp from error
+        finally:
+            _thread.running, self._seconds_left = None, _thread.deadline - time.perf_counter()
+
+    def run_as_callee(self, arguments: tuple[Any, ...]) -> Any:
+        """Run within another kernel, which gets more time for each function that it calls."""
+        assert _thread.running is not None
+        if self not in _thread.running._callees:
+            _thread.running._callees.add(self)
+            _thread.deadline += _SECONDS_TO_COMPILE
+        return self._watched(*arguments)
+
+
+def _range(*ends: Any) -> range:
+    if time.perf_counter() > _thread.deadline:
+        raise GivingUp
+    return range(*ends)
+
+
+def _arrays_in(arguments: tuple[Any, ...]) -> Iterator[Any]:
+    for each in arguments:
+        if isinstance(each, tuple):
+            yield from _arrays_in(each)
+        elif isinstance(each, np.ndarray):
+            yield each
+
+
+def _as_numba_returns(result: Any) -> Any:
+    """Turn numpy's numbers into Python's."""
+    if type(result) is tuple:
+        return tuple(map(_as_numba_returns, result))
+    return result.item() if isinstance(result, np.generic) else result
