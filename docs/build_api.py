@@ -16,7 +16,8 @@ arities at blocks breaking_rows cells_of class_blocks codes columns completed
 contingency count_positive criterion cut cut_by decision_column declared
 from_parts grid names of position positions read recipe recoded record
 sample schema_of_types settling sorted_counts source_of step tallies tally title
-universe where counts_beside gaps of_granules stars unions"""
+universe where counts_beside gaps of_granules
+stars holds_ratings wild_stars unions"""
 
 
 def signature(name: str, function: object) -> str:

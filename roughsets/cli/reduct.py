@@ -108,7 +108,10 @@ def run(arguments: Namespace) -> Output:
     if arguments.quick:
         return _quickly(original, arguments)
     name = arguments.kind or arguments.by
-    model: Any = name and name in rs.MEASURES and rs.MEASURES[name].model
+    measure = rs.MEASURES.get(name) if name else None  # the models take a while to import
+    model: Any = measure.model if measure else None
+    if model and arguments.significance:
+        raise rs.RoughSetsError("--significance tests γ, and goes with no measure of granules.")
     table = prepared(original, model, arguments)
     caveat = "" if table is original else " for these cuts"
     kind = arguments.kind or model or _kind_for(table, original, arguments)

@@ -164,8 +164,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             raise RoughSetsError("threshold= goes with search='quickreduct'.")
         if self.search is not None:
             check_choice("search", self.search, ["quickreduct"])
-            others = self.tolerance, self.required, self.forbidden, self.model and self.by
-            if self.kind != "positive" or any(each is not None for each in others):
+            has_limits = any(x is not None for x in (self.tolerance, self.required, self.forbidden))
+            if self.kind != "positive" or has_limits or (self.model and self.by):
                 raise RoughSetsError(
                     "quickreduct takes only a threshold, and either model= or by=."
                 )
@@ -215,9 +215,8 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             self.reason_ = "Stopped where no single feature gains enough."
         else:
             kind = model if model and keeps_dependency else self.kind
-            tolerance = self.tolerance
-            if tolerance is None:
-                tolerance = kind.default_tolerance if isinstance(kind, Model) else 0
+            by_default = self.model.default_tolerance if self.model else 0
+            tolerance = by_default if self.tolerance is None else self.tolerance
             self.selection_ = find_reduct(cut, kind, tolerance, by=self._guide, **limits)
             self.reason_ = f"Stopped at a reduct, within the tolerance {tolerance}."
         self.notes_ = cut.notes

@@ -30,6 +30,7 @@ from roughsets.evaluation.rules import answers_by_rules
 from roughsets.evaluation.scoring import DEFAULT_SCORING, Answers, Scorer
 from roughsets.evaluation.standings import Outcome, Outcomes, Study
 from roughsets.evaluation.validation import Attempt, cross_validate
+from roughsets.generalized import MEASURES
 from roughsets.io import read_table
 from roughsets.rules import RuleSet
 from roughsets.schema import as_list
@@ -63,8 +64,8 @@ def study(
     contenders
         A dict by name, or a list, of the names of ways to cut (default: all), and of discretizers,
         selectors and classifiers with scikit-learn's interface. "all" is the baseline that keeps
-        every attribute as it is. A `Measure` or a model stands for `quickreduct` by it, and a
-        function selects the attributes that it returns for a table.
+        every attribute as it is. A `Measure`, its name or a model stands for `quickreduct` by it,
+        and a function selects the attributes that it returns for a table.
     scoring, classifier, folds
         As in `evaluate_discretizations`. The classifier judges discretizers and selectors. There
         may be several, in a list or a dict by name, where None is naive Bayes.
@@ -96,6 +97,8 @@ def study(
     if not (named and given):
         raise RoughSetsError("A study takes at least one table and one contender.")
     for name, each in named.items():
+        if isinstance(each, str) and each in MEASURES:
+            named[name] = each = MEASURES[each]
         _check_contender(name, each)
     needs_two = scorer.function is not None
     dealt = {

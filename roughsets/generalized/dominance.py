@@ -64,6 +64,7 @@ class Dominance(SpatialModel):
     consistency
         The threshold on the measure ε of VC-DRSA [2]_. A member of a union of classes is in its
         lower approximation if it contradicts at most this share of the objects outside the union.
+        None is the same as 0, except that only a number makes exact rules the default.
 
     References
     ----------
@@ -82,10 +83,11 @@ class Dominance(SpatialModel):
 
     cost: Names = ()
     nominal: Names = ()
-    consistency: float = 0
+    consistency: float | None = None
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.consistency, numbers.Real) and 0 <= self.consistency < 1):
+        share = self.consistency or 0
+        if not (isinstance(share, numbers.Real) and 0 <= float(share) < 1):
             raise RoughSetsError(
                 "consistency is the share of the other classes that an object may contradict: at"
                 f" least 0 and under 1, such as 0.02; not {self.consistency!r:.60}."
@@ -150,7 +152,7 @@ class Dominance(SpatialModel):
             yield Union(code, False, classes <= code, falling, self._allowed(classes > code))
 
     def _allowed(self, others: Array) -> int:
-        return allowed_loss(self.consistency, int(np.count_nonzero(others)))
+        return allowed_loss(self.consistency or 0, int(np.count_nonzero(others)))
 
     def _dependency(self, table: DecisionTable, positions: Sequence[int]) -> Dependency:
         cones = self._cones(table, positions)
@@ -204,9 +206,9 @@ class Dominance(SpatialModel):
 
         "certain" rules cover each union's lower approximation, and "possible" ones its classical
         upper approximation, but for what rules of a narrower union cover. A missing cell meets no
-        condition, but no rule counts on that to keep an object out. The rules never predict
-        against dominance. The limits and the cost are those of `induce_rules`, after one
-        `approximate` for each union.
+        condition, but no rule counts on that to keep an object out. Among rows that have the
+        same gaps, the rules never predict against dominance. The limits and the cost are those of
+        `induce_rules`, after one `approximate` for each union.
 
         Examples
         --------

@@ -64,7 +64,7 @@ class Incomplete(SpatialModel):
 
     def gaps(self, column: Column) -> tuple[Array, Array]:
         """Flag the cells that are missing, and those among them that match any value."""
-        is_star = column.stars()
+        is_star = column.wild_stars()
         is_gap = is_star | (column.codes == len(column.domain.values))
         if self.missing == "any":
             return is_gap, is_gap

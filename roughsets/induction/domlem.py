@@ -18,7 +18,7 @@ References
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -54,7 +54,7 @@ def domlem_searches(
 
     for union in model.unions(table, positions):
         toward = signs if union.upward else -signs
-        goal, outside, barred, allowed = (_certain if kind == "certain" else _possible)(union)
+        goal, outside, barred, allowed = _certain(union) if kind == "certain" else _possible(union)
         target = CoveringTarget(goal & ~covered[union.upward], outside, union.members)
         forms = np.array([_FORM_BY_SIGN[sign] for sign in toward.tolist()], np.int64)
         grow = modlem.grower(index, forms, allowed, np.flatnonzero(barred))
@@ -66,17 +66,25 @@ def domlem_searches(
         yield Covering(decision, target, steps, partial(_condition, index, toward))
 
 
-def _certain(union: Union) -> tuple[Array, Array, Array, int]:
-    """Flag the rows to cover, the outside and the barred ones; and say how many may get in."""
+class _Demands(NamedTuple):
+    """A rule may cover `allowed` of the rows `outside`, but none of those that are `barred`."""
+
+    goal: Array
+    outside: Array
+    barred: Array
+    allowed: int
+
+
+def _certain(union: Union) -> _Demands:
     lower, outside = union.lower(), ~union.members
     barred = outside & ~union.cones.granules_of(lower) if union.allowed else outside
-    return lower, outside, barred, union.allowed
+    return _Demands(lower, outside, barred, union.allowed)
 
 
-def _possible(union: Union) -> tuple[Array, Array, Array, int]:
+def _possible(union: Union) -> _Demands:
     outside = ~union.cones.granules_of(union.members)
     # With gaps, the cone of an object in the upper approximation may reach out of it.
-    return ~union.cones.meets(outside), outside, outside, 0
+    return _Demands(~union.cones.meets(outside), outside, barred=outside, allowed=0)
 
 
 def _condition(index: Index, toward: Array, attribute: int, low: int, high: int) -> Any:

@@ -56,12 +56,10 @@ def exact_rules(
         index = Index(table, positions)
         unions = domlem_searches(index, positions, model, kind, limits)
         return collect(index, unions, title, limits, deadline, again)
-    if method == "mlem2":  # whose cuts lie between the values that occur
-        table = without_unused_values(table)
-    else:
-        table = without_unused_values(table, lambda domain: domain.is_scale)
+    levels = ("scale", "continuous") if method == "mlem2" else ("scale",)
+    table = without_unused_values(table, lambda domain: domain.level in levels)  # for their cuts
     columns = list(map(table.parts.conditions.column, positions))
-    has_stars = any(each.stars().any() for each in columns)
+    has_stars = any(each.wild_stars().any() for each in columns)
     if model is None and (method == "mlem2" or has_stars):
         model = Incomplete()
     granules = table.blocks(positions)

@@ -17,14 +17,16 @@ class GapIndex(Index):
     wild: Array
 
     def __init__(self, table: DecisionTable, positions: Sequence[int], model: Incomplete) -> None:
-        columns = map(table.parts.conditions.column, positions)
+        columns = list(map(table.parts.conditions.column, positions))
         is_gap, wild = np.array(list(map(model.gaps, columns))).transpose(1, 0, 2)
         super().__init__(table, positions, wild)
         self.is_known = ~is_gap
-        marks = {"any": ("*", "gap"), "marked": ("*",), "lost": ()}[model.missing]
-        for name, domain in zip(self.names, self.domains, strict=True):
-            are_ratings = not domain.quantity and any("**" in str(each) for each in domain.values)
-            self.wild_marks[name] = marks[1:] if are_ratings else marks
+        for column in columns:
+            marks = {
+                "*": model.missing != "lost" and not column.holds_ratings,
+                "gap": model.missing == "any",
+            }
+            self.wild_marks[column.name] = tuple(mark for mark in marks if marks[mark])
         self.is_value = np.zeros((len(positions), self.arities.max()), np.bool_)
         for flags, codes, is_known in zip(self.is_value, self.codes, self.is_known, strict=True):
             flags[codes[is_known]] = True

@@ -181,7 +181,7 @@ def default_method(kind: str | float | None, model: Any, has_measurements: bool 
     if isinstance(model, Incomplete):
         return "mlem2"
     if isinstance(model, Dominance):
-        return "concise" if kind is None and not model.consistency else "domlem"
+        return "concise" if kind is None and model.consistency is None else "domlem"
     if kind is None:
         return "concise"
     return "modlem" if has_measurements else "lem2"

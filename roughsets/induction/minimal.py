@@ -57,9 +57,8 @@ def minimal_rules(index: Index, target: CoveringTarget, limits: Limits) -> Itera
         yield 0
         for elements in unpack(found):
             premise = merged(conditions[list(elements)])
-            is_possible = np.all(
-                premise[:, 1] <= premise[:, 2]
-            )  # wild cells meet even a = 1, a = 2
+            # Wild cells meet even two values of one attribute, which make an empty range.
+            is_possible = np.all(premise[:, 1] <= premise[:, 2])
             if len(premise) > limits.length or not is_possible:
                 continue
             if np.array_equal(premise, index.widened(premise, outside)):

@@ -27,12 +27,13 @@ EQUAL, AT_MOST, AT_LEAST, MISSING = 1, 2, 4, 8
 # The states of a row. The last two also name the counts of a run of equal codes.
 _GONE, _GOAL, _OUTSIDE = 0, 1, 2
 _CODE = 0
+_NO_ROWS = np.empty(0, np.int64)
 _MODLEM, _DOMLEM = range(2)
 _LAST_RESORT = -(2.0**63)  # a merit under that of any condition which raises the goal's share
 
 
 def grower(
-    index: Index, forms: Array | None = None, allowed: int = 0, barred: Array | None = None
+    index: Index, forms: Array | None = None, allowed: int = 0, barred: Array = _NO_ROWS
 ) -> Grower:
     """With the `forms` of each attribute's conditions, grow as DOMLEM does.
 

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ import numpy as np
 from roughsets._files import replacing
 from roughsets.errors import RoughSetsError, check_choice
 from roughsets.io import arff, delimited, parquet, rses, xlsx
-from roughsets.schema import Column, encode, free_name, with_role
+from roughsets.schema import Column, encode, free_name, object_array, with_role
 from roughsets.tables import InformationSystem
 
 _WRITERS: dict[str, Callable[[list[Column], IO[bytes]], None]] = {
@@ -74,12 +75,31 @@ def write_columns(
 ) -> None:
     """Write encoded columns as they are."""
     format = output_format(path, format)
+    columns = [_with_its_stars(column, format) for column in columns]
     with replacing(path) as stream:
         if str(path).lower().endswith(".gz"):
             with gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0) as packed:
                 _WRITERS[format](columns, cast(IO[bytes], packed))
         else:
             _WRITERS[format](columns, stream)
+
+
+def _with_its_stars(column: Column, format: str) -> Column:
+    """Spell the gaps that stand for any value as ``*``, where the format has room for that."""
+    if column.domain.marks is None or "*" not in column.domain.marks:
+        return column
+    if format in ("arff", "rses"):
+        said = (
+            f"{format} has one mark for gaps, so in {column.name!r} * is written as a lost value."
+        )
+        warnings.warn(said, stacklevel=4)
+        return column
+    cells = np.where(
+        column.stars(), "*", object_array([*column.domain.items(), None])[column.codes]
+    )
+    return encode(column.name, cells.tolist())._replace(
+        declared=column.declared or column.domain.level
+    )
 
 
 def output_format(path: str | os.PathLike[str], format: str | None = None) -> str:

@@ -3,6 +3,7 @@
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from inspect import signature
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -102,6 +103,7 @@ class Measure:
                 "A measure is made from a formula, or from a function of the blocks × classes"
                 f" counts, not from {self.function!r:.60}."
             )
+        self._check_arguments(self.function)
         if not isinstance(self.name, str):
             raise RoughSetsError(f"A measure's name is text, not {self.name!r:.60}.")
         if not self.name:
@@ -118,6 +120,18 @@ class Measure:
                 "On a model's granules, a measure is a function of (counts, classes). A formula,"
                 " and sparse=True, are for blocks. For a named one, see MEASURES[name].on(model)."
             )
+
+    def _check_arguments(self, function: Callable[..., float]) -> None:
+        arguments = ["counts"] if self.model is None else ["counts", "classes"]
+        try:
+            signature(function).bind(*arguments)
+        except TypeError:
+            raise RoughSetsError(
+                "A measure's function takes (counts), or with model= (counts, classes). This one"
+                f" takes {signature(function)}."
+            ) from None
+        except ValueError:  # a built-in function may not tell
+            return
 
     def on(self, model: Granulation) -> "Measure":
         """Return the same function of another model's granules, such as those of another radius."""

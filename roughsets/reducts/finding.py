@@ -10,7 +10,7 @@ from roughsets.reducts.reduct import Reduct
 from roughsets.reducts.request import Request, names_of
 from roughsets.schema import Names
 from roughsets.search import indispensable
-from roughsets.tables import EngineTable, InformationSystem, Table, any_table
+from roughsets.tables import DecisionTable, EngineTable, InformationSystem, Table, any_table
 
 
 def core(table: InformationSystem | Table, kind: AnyKind = None) -> tuple[str, ...]:
@@ -95,7 +95,7 @@ def find_reduct(
     sample = _in_memory(table)
     guide = None if by is None else as_measure(by)
     if kind is None and guide and isinstance(guide.model, Kind):
-        kind = guide.model
+        kind = guide.model if isinstance(sample, DecisionTable) else guide
     request = Request(
         as_kind(sample, kind),
         tolerance,

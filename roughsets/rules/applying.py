@@ -41,6 +41,11 @@ def with_decisions(rules: "RuleSet", native: Any) -> Any:
             raise RoughSetsError(
                 f"{given_as!r} holds text, and the rules need {meaning.quantity}s. Give it that"
                 " type on the engine first."
+                + (
+                    " For * to count as null, induce under Incomplete('any')."
+                    if meaning.wild
+                    else ""
+                )
             )
     if engine.is_duckdb():
         return _on_duckdb(rules, native, names, added)

@@ -16,6 +16,7 @@ References
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -121,16 +122,21 @@ def _counter(
     place_of = {name: place for place, name in enumerate(rows.columns)}
     wild_of = {name: place for place, name in enumerate(rows.wild, len(place_of))}
     class_of = {decision: code for code, decision in enumerate(classes)}
-    ranges = []
     sets: list[tuple[str, range | Array]] = []  # each becomes one more row of codes, of 0 and 1
-    for ballot in cast:
-        for name, condition in ballot.rule.conditions.items():
-            meeting = codes_meeting(condition, rows.columns[name].domain)
-            if isinstance(meeting, range) and name not in wild_of:
-                ranges.append((place_of[name], meeting.start, meeting.stop - 1))
-            else:
-                ranges.append((len(place_of) + len(wild_of) + len(sets), 1, 1))
-                sets.append((name, meeting))
+
+    @cache
+    def as_range(name: str, condition: Any) -> tuple[int, int, int]:
+        meeting = codes_meeting(condition, rows.columns[name].domain)
+        if isinstance(meeting, range) and name not in wild_of:
+            return place_of[name], meeting.start, meeting.stop - 1
+        sets.append((name, meeting))
+        return len(place_of) + len(wild_of) + len(sets) - 1, 1, 1
+
+    rules = {id(ballot.rule): ballot.rule for ballot in cast}
+    of_rules = {
+        key: list(starmap(as_range, each.conditions.items())) for key, each in rules.items()
+    }
+    ranges = [each for ballot in cast for each in of_rules[id(ballot.rule)]]
     conditions = np.array(ranges, np.int64).reshape(-1, 3)
     conditions[conditions[:, 1] > conditions[:, 2], 1:] = 1, 0  # an empty range, in any type
     starts = np.cumsum([0, *(ballot.rule.length for ballot in cast)])

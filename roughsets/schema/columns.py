@@ -1,6 +1,6 @@
 """One column: a code for each row, and the domain that the codes index."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
@@ -83,16 +83,26 @@ class Column(NamedTuple):
         return np.resize(np.array([""], object) if domain.marks is None else domain.marks, count)
 
     def stars(self) -> Array:
-        """Flag the cells that say ``*``, as LERS writes "any value"; but not beside ``**``."""
+        """Flag the cells that say ``*``, as a value or as the mark of a gap."""
         domain = self.domain
         is_star = np.zeros(len(self.codes), np.bool_)
         if not domain.quantity:
             values = domain.pool.texts(domain.values) if domain.pool else domain.values.tolist()
-            if [value for value in values if "*" in str(value)] == ["*"]:
+            if "*" in values:
                 is_star = self.codes == values.index("*")
         if domain.marks is not None:
             is_star[self.codes == len(domain.values)] = self.missing_marks() == "*"
         return is_star
+
+    @property
+    def holds_ratings(self) -> bool:
+        """Whether a star is a value like any other here. If not, it is LERS's "any value"."""
+        return not self.domain.quantity and are_ratings(self.domain.values.tolist())
+
+    def wild_stars(self) -> Array:
+        """Flag the cells that stand for any value."""
+        flags = self.stars()
+        return flags & (not self.holds_ratings) if flags.any() else flags
 
     def ordered_as(self, order: Sequence[Any]) -> "Column":
         """Return the column with its values in the given order."""
@@ -105,6 +115,11 @@ class Column(NamedTuple):
         # A numeric array promises rising order.
         ordered = values if old_codes == sorted(old_codes) else values[old_codes].astype(object)
         return self.recoded(new_codes, replace(self.domain, values=ordered, ordered=True))
+
+
+def are_ratings(values: Iterable[Any]) -> bool:
+    """Say whether some value is spelled with a star and more, as ``**`` is."""
+    return any(isinstance(value, str) and "*" in value and value != "*" for value in values)
 
 
 def narrowed(values: Array) -> Array:

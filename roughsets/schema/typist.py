@@ -16,7 +16,7 @@ from roughsets.schema.cells import (
     same_cells,
     without_numbers,
 )
-from roughsets.schema.columns import Column, Declared
+from roughsets.schema.columns import Column, Declared, are_ratings
 from roughsets.schema.decimals import DecimalMarks, shown_decimal
 from roughsets.schema.domain import Domain, Notation
 from roughsets.schema.encoding import encode_distinct, encode_times
@@ -212,7 +212,7 @@ class Typist:
             column = column.ordered_as(values)
         if order:
             column = self._in_declared_order(column, order, cells.column.domain.ordered)
-        if "*" in values and "*" not in marks and "**" not in values:
+        if "*" in values and "*" not in marks and not are_ratings(values):
             self.notes.append(
                 f"In {cells.name!r}, '*' is a value, but Incomplete and exact rules take it for any"
                 " value. To make it missing everywhere, name it as missing."

@@ -319,7 +319,7 @@ class InformationSystem(NamedColumns, Shown):
         outlines = [(len(t), t.conditions, t.decision, t.continuous) for t in (self, other)]
         columns = (table.columns()[len(table.set_aside) :] for table in (self, other))
         return outlines[0] == outlines[1] and all(
-            np.array_equal(mine.texts("", _compared), theirs.texts("", _compared))
+            np.array_equal(_compared_cells(mine), _compared_cells(theirs))
             for mine, theirs in zip(*columns, strict=True)
         )
 
@@ -339,6 +339,11 @@ class InformationSystem(NamedColumns, Shown):
         if self.decision is not None:
             title += f", decision {self.decision!r}"
         yield from (title, Grid(["", *(c.name for c in columns)], rows, len(self)))
+
+
+def _compared_cells(column: Column) -> Array:
+    """A star is a gap, whether it was read as one or as a value."""
+    return np.where(column.wild_stars(), "", column.texts("", _compared))
 
 
 def _compared(value: object) -> str:

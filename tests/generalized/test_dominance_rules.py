@@ -117,6 +117,8 @@ def test_a_consistency_calls_for_exact_rules(run, tmp_path):
     model = rs.Dominance(["x1"], consistency=0.1)
     expected = list(map(str, model.induce_rules(table)))
     assert list(map(str, rs.RuleClassifier(model=model).fit(X, y).rules_)) == expected
+    at_zero = rs.RuleClassifier(model=rs.Dominance(["x1"], consistency=0)).fit(X, y)
+    assert at_zero.rules_.method == "certain domlem"
     rs.write_table(table, tmp_path / "t.csv")
     _, out, _ = run("rules", tmp_path / "t.csv", "--model", "vc-dominance:0.1:x1", "--all")
     assert all(rule in out for rule in expected)

@@ -217,7 +217,7 @@ def test_searches_are_selectors_in_a_study_and_see_only_their_folds():
     error = rs.MEASURES["neighborhood_decision_error"]
     selector = rs.ReductSelector(by=error.name, search="quickreduct")
     result = rs.study(
-        tables, [spy, error, selector, rs.Fuzzy(), rs.MEASURES["gain"]], folds=3, n_jobs=1
+        tables, [spy, error.name, selector, rs.Fuzzy(), rs.MEASURES["gain"]], folds=3, n_jobs=1
     )
     assert not result.failures
     assert seen == [40] * 6
@@ -235,6 +235,7 @@ def test_refusals():
     for call, message in [
         (lambda: rs.Measure(own_share, model=rs.Fuzzy), "takes one such as"),
         (lambda: rs.Measure("blocks(P, x)", model=rs.Fuzzy()), "function of .counts, classes"),
+        (lambda: rs.Measure(own_share), "or with model="),
         (lambda: rs.MEASURES["gini"].on(rs.Fuzzy()), "takes no model"),
         (lambda: rs.rank(lazy, by="fuzzy_entropy"), "needs a DecisionTable"),
         (lambda: rs.quickreduct(table, rs.Fuzzy(), threshold=-1), "at least 0"),

@@ -83,3 +83,22 @@ def test_grzymala_busses_table(corpus, method):
     for label in table.classes:
         covered = set().union(*(rule.covered for rule in rules if rule.decision == label))
         assert covered == set(rs.Incomplete().approximate(table, table.concept(label)).lower)
+
+
+def test_what_a_star_means_does_not_depend_on_the_other_rows():
+    rated = rs.DecisionTable({"r": ["*", "*", "none", "**"], "d": list("ggbg")}).take([0, 1, 2])
+    assert "if r = * then d = g" in map(str, rs.induce_rules(rated, "mlem2"))
+    table = rs.DecisionTable({"r": ["*", "x", "y"], "s": list("pqq"), "d": list("aab")})
+    rules = rs.induce_rules(table, "mlem2").filter(lambda rule: "r" in rule.conditions)
+    assert rules.explain({"r": ["*", "**"], "s": ["q", "q"]})[0].match == "full"
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_stars_survive_in_a_file(file, tmp_path, suffix):
+    table = rs.read_table(file(ROWS, "flu.csv"))
+    rs.write_table(table, path := tmp_path / f"again.{suffix}")
+    again = rs.read_table(path)
+    assert again == table
+    assert (rs.Incomplete().counts(again) == rs.Incomplete().counts(table)).all()
+    with pytest.warns(UserWarning, match="written as a lost value"):
+        rs.write_table(table, tmp_path / "again.arff")
