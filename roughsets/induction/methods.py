@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from roughsets._clock import deadline_after
+from roughsets._compiled import one_blas_thread
 from roughsets.errors import RoughSetsError, check_choice, check_penalty
 from roughsets.generalized import Dominance, Incomplete, check_probability
 from roughsets.induction.collecting import checked_limits
@@ -118,6 +119,7 @@ def induce_rules(
         raise RoughSetsError(f"Only the method 'scorecard' takes {given[0]}=, not {method!r}.")
     deadline = deadline_after(60 if method == "all" and time_limit is None else time_limit)
 
+    @one_blas_thread()
     def learn(table: DecisionTable, sample_weight: Any) -> RuleSet:
         if kind is not None:
             raise RoughSetsError(f"Concise rules have no kind. For {kind!r} ones, use 'modlem'.")

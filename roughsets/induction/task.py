@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from roughsets._compiled import Array, one_blas_thread
+from roughsets._compiled import Array
 from roughsets._progress import progress
 from roughsets.errors import RoughSetsError, unknown
 from roughsets.induction.collecting import check_deadline
@@ -42,7 +42,7 @@ class Task:
     @contextmanager
     def running(self) -> Iterator[Callable[[], None]]:
         """Yield what to call before each step, to show progress and to keep the deadline."""
-        with progress("Inducing rules", "steps") as advance, one_blas_thread():
+        with progress("Inducing rules", "steps") as advance:
 
             def tick() -> None:
                 advance(1)

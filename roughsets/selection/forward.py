@@ -14,13 +14,14 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets._progress import progress
-from roughsets.learning import AdditiveModel, first_of_best
+from roughsets.learning import AdditiveModel, first_of_best, standardized
 from roughsets.selection.interactions import best_interaction
 from roughsets.selection.offers import FINALISTS, NEGLIGIBLE, Offers, offers_of, strictness
 from roughsets.selection.relevance import Relevance, bar_for
 from roughsets.selection.terms import AttributeTerms, ModelTerm
 
 _FINALISTS_CELLS = 100_000  # on many rows, fewer attributes are weighed in full
+_UNLIKE = 0.3  # the correlation under which one term leaves over nine tenths of another's variance
 
 
 class ForwardSearch:
@@ -71,8 +72,9 @@ class ForwardSearch:
                     if self._whole.bins.n_rows * NEGLIGIBLE > self._bar:
                         self._fill(k)  # with so many rows, the rest are as good as noise
                         return
-                self._join(offers, merits)
-                advance(1)
+                # A fit costs the cube of the attributes, so a large model takes several at a time.
+                room = min(1 + len(self.chosen) // FINALISTS, k - len(self.chosen))
+                advance(self._join(offers, merits, room))
 
     def choose_enough(self, relevance: Relevance) -> None:
         """Add attributes while they beat chance, and drop those that are no longer needed."""
@@ -164,20 +166,31 @@ class ForwardSearch:
         if finer := [term for term in finer if term not in self.model.terms]:
             gains = offers_of(terms, self.model, finer).gain
             if gains.max() > max(0, offers.gain.max() / 2):
-                self._add(finer[gains.argmax()])
+                self._add({finer[gains.argmax()]: 0})
                 return self._offers()
         return offers
 
-    def _add(self, term: ModelTerm, evidence: float = 0) -> None:
-        for attribute in term.attributes:
-            if attribute not in self.chosen:
-                self.chosen.append(attribute)
-                self.added[attribute] = evidence
-        self.model = self.model.changed(add={term: self._terms.design(term)})
+    def _add(self, evidence_of: dict[ModelTerm, float]) -> None:
+        for term, evidence in evidence_of.items():
+            for attribute in term.attributes:
+                if attribute not in self.chosen:
+                    self.chosen.append(attribute)
+                    self.added[attribute] = evidence
+        self.model = self.model.changed(
+            add={term: self._terms.design(term) for term in evidence_of}
+        )
 
-    def _join(self, offers: Offers, merits: Array) -> None:
-        best = first_of_best(merits)  # of exact copies, the earlier column
-        self._add(offers.terms[best], offers.evidence.item(best))
+    def _join(self, offers: Offers, merits: Array, room: int = 1) -> int:
+        """Add the best offer, and as there is room the next best that are unlike it. Count them."""
+        places = [first_of_best(merits)]  # of exact copies, the earlier column
+        if room > 1:
+            designs = [standardized(self._terms.design(term)) for term in offers.terms]
+            for place in np.argsort(-merits, kind="stable").tolist():
+                likeness = max(np.abs(designs[place] @ designs[p].T).max() for p in places)
+                if len(places) < room and likeness < _UNLIKE:
+                    places.append(place)
+        self._add({offers.terms[place]: offers.evidence.item(place) for place in places})
+        return len(places)
 
     def _fill(self, k: int) -> None:
         spare = self._most_promising(k - len(self.chosen)).tolist()
@@ -191,7 +204,7 @@ class ForwardSearch:
             self._terms, self.model, self.chosen, self._most_promising, room > 1, least
         )
         if found:
-            self._add(ModelTerm("cells", found.attributes), found.evidence)
+            self._add({ModelTerm("cells", found.attributes): found.evidence})
         return found is not None
 
     def _prune(self, relevance: Relevance) -> None:

@@ -7,6 +7,7 @@ import pytest
 
 import roughsets as rs
 from tests import plain
+from tests.twins.reducts import grow_and_prune
 
 PARTS = [[0, 1], [2], [1, 3], [4, 0]]
 each_strategy = pytest.mark.parametrize(
@@ -67,6 +68,29 @@ def test_reducts(strategy, agree):
         minimal = [s for s in enough if not any(other < s for other in enough)]
         found = {each.granulations for each in model.granular_reducts(table)}
         assert found == {tuple(model.granulations[k] for k in sorted(s)) for s in minimal}
+
+
+@each_strategy
+def test_the_search_goes_by_the_entropy_in_all_blocks_of_the_unsettled_objects(strategy, agree):
+    model = rs.Multigranulation(list(map(plain.names, PARTS)), strategy)
+    for seed in range(8):
+        X, y, table = random_case(seed)
+
+        def best(chosen, candidates, X=X, y=y):
+            unsettled = set(range(16)) - positive(X, y, chosen, agree)
+
+            def merit(j):
+                pairs = ((i, b) for i in unsettled for b in blocks_of(X, i, [*chosen, j]))
+                return round(sum(np.log(np.mean(y[list(b)] == y[i])) for i, b in pairs), 9)
+
+            return max(candidates, key=merit)
+
+        def suffices(chosen, X=X, y=y):
+            return positive(X, y, chosen, agree) == positive(X, y, range(6), agree)
+
+        assert list(model.find_reduct(table)) == plain.names(
+            grow_and_prune(range(6), best, suffices)
+        )
 
 
 def test_refusals_and_the_command(run):

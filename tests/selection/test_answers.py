@@ -364,3 +364,11 @@ def test_oversampled_symbols_do_not_let_noise_in(seed):
     y = rng.random(1000) < 0.01 + 0.2 * (X[:, 4] == 0)
     rows = np.append(np.flatnonzero(~y), rng.choice(np.flatnonzero(y), 900))
     assert list(rs.select_attributes(rs.DecisionTable.from_arrays(X[rows], y[rows]))) == ["x4"]
+
+
+def test_a_large_selection_takes_no_two_copies_at_one_step():
+    rng = np.random.default_rng(0)
+    causes = rng.normal(size=(1500, 50))
+    X = np.repeat(causes, 2, axis=1) + rng.normal(size=(1500, 100)) / 100
+    kept = rs.ReductSelector(k=50).fit(X, causes.sum(axis=1)).get_support(indices=True)
+    assert sorted(kept // 2) == list(range(50))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from roughsets._compiled import Array
+from roughsets._compiled import Array, one_blas_thread
 from roughsets.errors import listed
 from roughsets.induction.collecting import rule_set_of
 from roughsets.induction.concise.boosting import LEAST_WEIGHT
@@ -42,6 +42,7 @@ def concise_rules(task: Task) -> RuleSet:
     kept = [rule for rule in counts if counts[rule]["objects"] >= limits.objects]
     rules = _rule_set(task, sample, found, {rule: counts[rule] for rule in kept}, notes)
 
+    @one_blas_thread()
     def refit(count: int) -> RuleSet:
         best = found.best_few(kept, count)
         limited = replace(task, limits=limits._replace(rules=count))
