@@ -21,5 +21,5 @@ pytestmark = pytest.mark.long
 )
 def test_the_examples_run(script, expected, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    runpy.run_path(str(EXAMPLES / f"{script}.py"))
+    runpy.run_path(str(EXAMPLES / f"{script}.py"), run_name="__main__")
     assert re.search(expected, capsys.readouterr().out, re.DOTALL)
