@@ -9,9 +9,9 @@ import numpy as np
 
 import roughsets as rs
 from proofs.statements import ASSUMED, Outcome, Statement
-from roughsets.claims.claim import Claim
-from roughsets.claims.pairs import PairClaim
-from roughsets.claims.rule_sets import RuleSets
+from roughsets.claims.language.claim import Claim
+from roughsets.claims.search.pairs import PairClaim
+from roughsets.claims.search.rule_sets import RuleSets
 
 _SETS_A_TABLE = 24
 

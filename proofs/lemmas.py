@@ -7,7 +7,7 @@ import sympy
 from sympy import log
 
 from proofs.statements import ASSUMED, Outcome
-from roughsets.claims.lemmas import LEMMAS
+from roughsets.claims.provers.lemmas import LEMMAS
 
 x, y, X, Y = sympy.symbols("x y X Y", positive=True)
 

@@ -6,13 +6,13 @@ from typing import Any
 
 from roughsets._clock import deadline_after
 from roughsets._display import Section, Shown
-from roughsets.claims.claim import Claim
-from roughsets.claims.counterexample import Counterexample, confirmed
-from roughsets.claims.evaluation import judge_of
-from roughsets.claims.pairs import PairClaim
+from roughsets.claims.language.claim import Claim
+from roughsets.claims.language.evaluation import judge_of
 from roughsets.claims.refutation import ClaimCheck, first_found, first_stage
-from roughsets.claims.searching import Search
-from roughsets.claims.small_tables import Scope
+from roughsets.claims.search.counterexample import Counterexample, confirmed
+from roughsets.claims.search.pairs import PairClaim
+from roughsets.claims.search.searching import Search
+from roughsets.claims.search.small_tables import Scope
 from roughsets.errors import TimeLimitError
 from roughsets.measures import Measure, as_parsed, statement
 
@@ -104,7 +104,7 @@ def prove(
     >>> prove("gain(P) > gain(Q)", given="P <= Q and gamma(P) > gamma(Q)").verdict
     'vacuous'
     """
-    from roughsets.claims.provers import Provers
+    from roughsets.claims.provers.arguments import Provers
 
     parsed = Claim.read(claim, given, measures)
     claim, given = as_parsed(claim), given and as_parsed(given)

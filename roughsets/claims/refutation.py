@@ -10,14 +10,14 @@ import numpy as np
 
 from roughsets._clock import deadline_after
 from roughsets._display import Section, Shown
-from roughsets.claims.cases import Case
-from roughsets.claims.claim import SETS, Claim
-from roughsets.claims.counterexample import Counterexample, confirmed, table_of
-from roughsets.claims.evaluation import FAILS, HOLDS, SKIPPED, Judge, judge_of
-from roughsets.claims.pairs import PairClaim
-from roughsets.claims.searching import LARGEST, Search
-from roughsets.claims.signatures import MOST_OBJECTS
-from roughsets.claims.small_tables import Scope
+from roughsets.claims.language.cases import Case
+from roughsets.claims.language.claim import SETS, Claim
+from roughsets.claims.language.evaluation import FAILS, HOLDS, SKIPPED, Judge, judge_of
+from roughsets.claims.search.counterexample import Counterexample, confirmed, table_of
+from roughsets.claims.search.pairs import PairClaim
+from roughsets.claims.search.searching import LARGEST, Search
+from roughsets.claims.search.signatures import MOST_OBJECTS
+from roughsets.claims.search.small_tables import Scope
 from roughsets.errors import RoughSetsError, TimeLimitError, check_count, counted
 from roughsets.measures import Measure, statement
 from roughsets.tables import DecisionTable
@@ -169,7 +169,7 @@ def check_claim(
         case, timed_out = first_found(lambda: first_stage(search, pair), search.thoroughly)
     checked = ClaimCheck.of(search, case and confirmed(claim, case), timed_out)
     if not checked.applicable:
-        from roughsets.claims.provers import Provers
+        from roughsets.claims.provers.arguments import Provers
 
         with suppress(TimeLimitError):
             if Provers(claim, search).rule_out(claim.premise):

@@ -6,8 +6,8 @@ from itertools import product
 
 import pytest
 
-from roughsets.claims.lemmas import LEMMAS
-from roughsets.claims.summands import combination, formulas_for
+from roughsets.claims.provers.lemmas import LEMMAS
+from roughsets.claims.provers.summands import combination, formulas_for
 from roughsets.measures.formula import Formula
 from tests.twins import claims as twin
 

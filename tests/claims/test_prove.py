@@ -49,7 +49,7 @@ def test_without_z3_the_rest_works_and_says_what_was_not_tried(monkeypatch):
     monkeypatch.setitem(sys.modules, "z3", None)
     assert rs.prove("gain(P | Q) <= gain(P) + entropy(Q)").verdict == "proved"
     assert rs.prove("upper(X, P) <= X").verdict == "refuted"
-    monkeypatch.setattr("roughsets.claims.searching.Search.thoroughly", lambda search: None)
+    monkeypatch.setattr("roughsets.claims.search.searching.Search.thoroughly", lambda search: None)
     proof = rs.prove("lower(X, P) <= X")
     assert proof.verdict == "open"
     assert "needs z3" in str(proof)
@@ -68,7 +68,7 @@ def test_equality_is_exact():
 
 
 def test_a_proof_whose_premise_was_never_met_says_so(monkeypatch):
-    monkeypatch.setattr("roughsets.claims.searching.Search.thoroughly", lambda search: None)
+    monkeypatch.setattr("roughsets.claims.search.searching.Search.thoroughly", lambda search: None)
     proof = rs.prove("gamma(P) <= 1", "n > 10**6")
     assert (proof.verdict, "may be vacuous" in str(proof)) == ("proved", True)
 

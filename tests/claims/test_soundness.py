@@ -8,14 +8,14 @@ from itertools import permutations
 import pytest
 
 import roughsets as rs
-from roughsets.claims.algebra import N
-from roughsets.claims.cases import Case, as_bits, renumbered
-from roughsets.claims.certificates import Fact, confirms
-from roughsets.claims.claim import Claim
-from roughsets.claims.evaluation import FAILS, HOLDS, SKIPPED, judge_of
-from roughsets.claims.provers import Provers
-from roughsets.claims.searching import Search
-from roughsets.claims.small_tables import Scope
+from roughsets.claims.language.cases import Case, as_bits, renumbered
+from roughsets.claims.language.claim import Claim
+from roughsets.claims.language.evaluation import FAILS, HOLDS, SKIPPED, judge_of
+from roughsets.claims.provers.algebra import N
+from roughsets.claims.provers.arguments import Provers
+from roughsets.claims.provers.certificates import Fact, confirms
+from roughsets.claims.search.searching import Search
+from roughsets.claims.search.small_tables import Scope
 from roughsets.measures.syntax import statement
 from tests.twins import claims as twin
 

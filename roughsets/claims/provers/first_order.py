@@ -8,9 +8,9 @@ from collections.abc import Callable, Hashable, Mapping
 from itertools import count, permutations
 from typing import Any
 
-from roughsets.claims.algebra import Algebra
-from roughsets.claims.claim import SETS, compares
-from roughsets.claims.logic import Regions
+from roughsets.claims.language.claim import SETS, compares
+from roughsets.claims.provers.algebra import Algebra
+from roughsets.claims.provers.logic import Regions
 from roughsets.measures import ATTRIBUTES, COMPARISONS, NUMBER, OBJECTS, STATEMENT, Term
 
 _SORTS = {OBJECTS: "Object", ATTRIBUTES: "Attribute"}

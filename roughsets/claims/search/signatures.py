@@ -12,7 +12,7 @@ from itertools import product
 
 import numpy as np
 
-from roughsets.claims.rule_sets import RuleSets
+from roughsets.claims.search.rule_sets import RuleSets
 from roughsets.measures import LogPolynomial, Sums, prime_factors
 
 #: Class counts: of one block, or of all objects.

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from random import Random
 
-from roughsets.claims.cases import Case, Labels, as_bits, renumbered
-from roughsets.claims.small_tables import Scope
+from roughsets.claims.language.cases import Case, Labels, as_bits, renumbered
+from roughsets.claims.search.small_tables import Scope
 
 _TRIES_AT_A_LAYOUT = 30
 _MOST_VALUES_TO_MERGE = 8

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from roughsets.claims.claim import SETS
-from roughsets.claims.logic import Regions, TooLarge, is_basic
-from roughsets.claims.scalars import Undefined
-from roughsets.claims.summands import ONE, X, combination, is_total
+from roughsets.claims.language.claim import SETS
+from roughsets.claims.language.scalars import Undefined
+from roughsets.claims.provers.logic import Regions, TooLarge, is_basic
+from roughsets.claims.provers.summands import ONE, X, combination, is_total
 from roughsets.measures import ATTRIBUTES, NUMBER, OBJECTS, SUMS, Term, prime_factors
 
 RING, N, *_UNKNOWNS = sympy.ring(["n", *(f"u{place}" for place in range(1, 128))], sympy.QQ)

@@ -15,9 +15,9 @@ import numpy as np
 import sympy
 from sympy.polys.matrices import DomainMatrix
 
-from roughsets.claims.algebra import RING, N
-from roughsets.claims.instances import Instance
-from roughsets.claims.simplex import support
+from roughsets.claims.provers.algebra import RING, N
+from roughsets.claims.provers.instances import Instance
+from roughsets.claims.provers.simplex import support
 
 _MOST_FACTORS = 70
 

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.claims.cases import Case, Labels
-from roughsets.claims.claim import SETS, Claim
-from roughsets.claims.rule_sets import RuleSets
-from roughsets.claims.scalars import ARITHMETIC, RELATIONS
-from roughsets.claims.signatures import (
+from roughsets.claims.language.cases import Case, Labels
+from roughsets.claims.language.claim import SETS, Claim
+from roughsets.claims.language.scalars import ARITHMETIC, RELATIONS
+from roughsets.claims.search.rule_sets import RuleSets
+from roughsets.claims.search.signatures import (
     Counts,
     class_totals,
     nested_signatures,

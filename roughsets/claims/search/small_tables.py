@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations, combinations_with_replacement, groupby, product
 
-from roughsets.claims.cases import Case, Labels, as_bits
-from roughsets.claims.claim import Claim
-from roughsets.claims.evaluation import INAPPLICABLE, judge_of
-from roughsets.claims.signatures import class_totals
+from roughsets.claims.language.cases import Case, Labels, as_bits
+from roughsets.claims.language.claim import Claim
+from roughsets.claims.language.evaluation import INAPPLICABLE, judge_of
+from roughsets.claims.search.signatures import class_totals
 from roughsets.measures import ATTRIBUTES, COMPARISONS, Term, statement
 
 #: For each attribute, a bit for each of the claim's sets of attributes that holds it.

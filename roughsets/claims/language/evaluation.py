@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from roughsets.claims.cases import Case, Profile, members
-from roughsets.claims.claim import Claim
-from roughsets.claims.scalars import RELATIONS, Number, Undefined, calculate, order
+from roughsets.claims.language.cases import Case, Profile, members
+from roughsets.claims.language.claim import Claim
+from roughsets.claims.language.scalars import RELATIONS, Number, Undefined, calculate, order
 from roughsets.measures import ATTRIBUTES, COMPARISONS, NUMBER, STATEMENT, SUMS, Term, Undecided
 
 SKIPPED, INAPPLICABLE, HOLDS, FAILS = "skipped", "inapplicable", "holds", "fails"

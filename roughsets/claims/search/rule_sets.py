@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.claims.arithmetic import Ball, Ratio, pick
+from roughsets.claims.language.arithmetic import Ball, Ratio, pick
 from roughsets.measures import LogPolynomial, Sizes, Sums, ratios
 
 #: Works out a formula in one kind of number, given the class of its constants and its variables.

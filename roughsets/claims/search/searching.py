@@ -10,12 +10,12 @@ import numpy as np
 
 from roughsets._clock import now
 from roughsets._progress import progress
-from roughsets.claims.cases import Case
-from roughsets.claims.evaluation import FAILS, HOLDS, INAPPLICABLE, SKIPPED, Judge
-from roughsets.claims.large_tables import random_case, shrunk
-from roughsets.claims.pairs import PairClaim, space_of
-from roughsets.claims.signatures import forget
-from roughsets.claims.small_tables import Scope
+from roughsets.claims.language.cases import Case
+from roughsets.claims.language.evaluation import FAILS, HOLDS, INAPPLICABLE, SKIPPED, Judge
+from roughsets.claims.search.large_tables import random_case, shrunk
+from roughsets.claims.search.pairs import PairClaim, space_of
+from roughsets.claims.search.signatures import forget
+from roughsets.claims.search.small_tables import Scope
 from roughsets.errors import TimeLimitError, counted
 
 LARGEST = 1500  # objects in a structured table

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from roughsets.claims.arithmetic import Ball, Ratio
+from roughsets.claims.language.arithmetic import Ball, Ratio
 from roughsets.measures import LogPolynomial, Undecided
 
 Number = Fraction | Ratio | Ball

@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy
 
-from roughsets.claims.scalars import ARITHMETIC
+from roughsets.claims.language.scalars import ARITHMETIC
 from roughsets.measures import NUMBER, X_LOG_X, Term, constant
 
 X, LOG_X = X_LOG_X.parts

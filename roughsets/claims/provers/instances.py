@@ -6,11 +6,11 @@ from itertools import combinations, permutations, product
 from operator import and_, or_
 from typing import NamedTuple
 
-from roughsets.claims.algebra import DECISION
-from roughsets.claims.claim import SETS, compares
-from roughsets.claims.lemmas import LEMMAS, Lemma, tree_of
-from roughsets.claims.logic import MEANS, Regions, is_basic, labels_in, outer_terms
-from roughsets.claims.summands import ONE, X, combination, formulas_for
+from roughsets.claims.language.claim import SETS, compares
+from roughsets.claims.provers.algebra import DECISION
+from roughsets.claims.provers.lemmas import LEMMAS, Lemma, tree_of
+from roughsets.claims.provers.logic import MEANS, Regions, is_basic, labels_in, outer_terms
+from roughsets.claims.provers.summands import ONE, X, combination, formulas_for
 from roughsets.measures import ATTRIBUTES, NUMBER, OBJECTS, SUMS, X_LOG_X, Term
 
 _NONE = SETS["C"] - SETS["C"]

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from roughsets._display import PRINTED_ROWS, Grid, Section, Shown, braced, jsonable
-from roughsets.claims.cases import Case, Labels, Profile, as_bits, members
-from roughsets.claims.claim import Claim
-from roughsets.claims.evaluation import FAILS, judge_of, value_of
-from roughsets.claims.scalars import as_float
+from roughsets.claims.language.cases import Case, Labels, Profile, as_bits, members
+from roughsets.claims.language.claim import Claim
+from roughsets.claims.language.evaluation import FAILS, judge_of, value_of
+from roughsets.claims.language.scalars import as_float
 from roughsets.errors import counted
 from roughsets.measures import (
     COMPARISONS,

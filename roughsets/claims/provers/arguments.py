@@ -4,15 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 
-from roughsets.claims.algebra import Algebra
-from roughsets.claims.claim import Claim, compares
-from roughsets.claims.deduction import Deduction
-from roughsets.claims.first_order import Theory
-from roughsets.claims.inequalities import Inequalities, instances_of
-from roughsets.claims.instances import Instance, instances
-from roughsets.claims.logic import Regions, TooLarge, alternatives, is_numeric, meanings, normal
-from roughsets.claims.scalars import Undefined
-from roughsets.claims.searching import Search
+from roughsets.claims.language.claim import Claim, compares
+from roughsets.claims.language.scalars import Undefined
+from roughsets.claims.provers.algebra import Algebra
+from roughsets.claims.provers.deduction import Deduction
+from roughsets.claims.provers.first_order import Theory
+from roughsets.claims.provers.inequalities import Inequalities, instances_of
+from roughsets.claims.provers.instances import Instance, instances
+from roughsets.claims.provers.logic import (
+    Regions,
+    TooLarge,
+    alternatives,
+    is_numeric,
+    meanings,
+    normal,
+)
+from roughsets.claims.search.searching import Search
 from roughsets.measures import NUMBER, Term, statement
 
 ALGEBRA, LOGIC = "algebra", "first-order logic"

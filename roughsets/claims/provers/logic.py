@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
 
-from roughsets.claims.claim import SETS, compares
+from roughsets.claims.language.claim import SETS, compares
 from roughsets.measures import ATTRIBUTES, NUMBER, STATEMENT, SUMS, Term, constant, statement
 
 #: Means over objects, whose lemmas serve a proof better than their definitions do.

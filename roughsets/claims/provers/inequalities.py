@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from roughsets.claims.algebra import Algebra
-from roughsets.claims.certificates import Certificate, Fact, contradiction
-from roughsets.claims.claim import compares
-from roughsets.claims.instances import Instance
+from roughsets.claims.language.claim import compares
+from roughsets.claims.provers.algebra import Algebra
+from roughsets.claims.provers.certificates import Certificate, Fact, contradiction
+from roughsets.claims.provers.instances import Instance
 from roughsets.measures import NUMBER, Term
 
 _SIGNS = {">": [1], ">=": [1], "<": [-1], "<=": [-1], "==": [1, -1]}

@@ -1,0 +1,1 @@
+"""What a claim says: its parser, its value in one case, and its translation for z3."""

@@ -1,0 +1,1 @@
+"""Proofs for all sizes, and the lemmas that they may assume."""
