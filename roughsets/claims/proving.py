@@ -7,16 +7,9 @@ from typing import Any
 from roughsets._clock import deadline_after
 from roughsets._display import Section, Shown
 from roughsets.claims.language.claim import Claim
-from roughsets.claims.language.evaluation import judge_of
-from roughsets.claims.refutation import ClaimCheck, first_found, first_stage
+from roughsets.claims.refutation import ClaimCheck
 from roughsets.claims.search.counterexample import Counterexample, confirmed
-from roughsets.claims.search.pairs import PairClaim
-from roughsets.claims.search.searching import Search
-from roughsets.claims.search.small_tables import Scope
-from roughsets.errors import TimeLimitError
-from roughsets.measures import Measure, as_parsed, statement
-
-_PAIRED_AT_LAST = 10
+from roughsets.measures import Measure, as_parsed
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,6 +19,10 @@ class Proof(Shown):
     `verdict` is "proved", "refuted", "vacuous" or "open". A proof has `steps`, which its `methods`
     found, and `rests_on` gives the reason for each lemma that it assumes. `search` says which
     tables were tried, and `notes` what else was tried in vain, or could not be.
+
+    A proof leaves out the cases in which a term is undefined, and `assuming` has the conditions
+    that exclude them. If a claim on a relation is refuted, `true_given` has the least sets of
+    standard properties under which it was proved.
     """
 
     claim: str
@@ -38,6 +35,8 @@ class Proof(Shown):
     rests_on: Mapping[str, str] = field(default_factory=dict, hash=False)
     #: Whether the claim says little more than those lemmas do.
     restates_lemma: bool = False
+    assuming: tuple[str, ...] = ()
+    true_given: tuple[str, ...] = ()
 
     @property
     def counterexample(self) -> Counterexample | None:
@@ -47,7 +46,7 @@ class Proof(Shown):
     def to_dict(self) -> dict[str, Any]:
         """Return all of it in JSON's own types."""
         search = self.search.to_dict()
-        lists = {name: list(getattr(self, name)) for name in ("notes", "steps", "methods")}
+        lists = {name: list(each) for name, each in vars(self).items() if isinstance(each, tuple)}
         del search["verdict"]
         return (
             vars(self) | lists | {"counterexample": search.pop("counterexample"), "search": search}
@@ -55,14 +54,16 @@ class Proof(Shown):
 
     def _sections(self) -> Iterator[Section]:
         given = "" if self.given is None else f", given {self.given}"
-        yield f"{self.verdict.capitalize()}: {self.claim}{given}"
+        assuming = f", assuming {' and '.join(self.assuming)}" if self.assuming else ""
+        yield f"{self.verdict.capitalize()}: {self.claim}{given}{assuming}"
         if self.verdict in ("refuted", "open"):
             yield self.search
+            if self.true_given:
+                yield f"It becomes true given {', or given '.join(self.true_given)}."
         else:
-            what = (
-                "It holds in every table" if self.verdict == "proved" else "The premise never holds"
-            )
-            yield f"{what} where all terms are defined, by {' and '.join(self.methods)}."
+            what = "It holds in every" if self.verdict == "proved" else "The premise holds in no"
+            which = "such case" if self.assuming else "case"
+            yield f"{what} {which}, of any size, by {' and '.join(self.methods)}."
             yield from self.steps
             yield "It rests on the definitions" + (
                 ", and on these lemmas:" if self.rests_on else "."
@@ -77,19 +78,22 @@ def prove(
     claim: str,
     given: str | None = None,
     *,
+    define: Iterable[str] = (),
     measures: Iterable[Measure] = (),
     time_limit: float | None = 60,
 ) -> Proof:
-    """Prove a claim for every decision table and every choice of its sets, or refute it.
+    """Prove a claim for all tables, relations, coverings and fuzzy sets, or refute it.
 
-    P, Q and R are sets of attributes, and X, Y and Z sets of objects. docs/proving.md has the
-    language. `given` is the premise, and `measures` are formulas that the claim may name. A case
-    in which a term is undefined is skipped. The verdict is "vacuous" if the premise provably never
-    holds, and "open" if neither a proof nor a counterexample was found in `time_limit` seconds.
+    P, Q and R are sets of attributes, X, Y and Z sets of objects, S and T relations, K and L
+    coverings, A and B fuzzy sets, and F and G fuzzy relations. docs/proving.md has the language.
+    `given` is the premise, `define` has definitions such as ``"near(x) = S(x) & T(x)"``, and
+    `measures` are formulas that the claim may name. A case in which a term is undefined is skipped,
+    and a proof says which those are. The verdict is "vacuous" if the premise provably never holds,
+    and "open" if neither a proof nor a counterexample was found in `time_limit` seconds.
 
-    Small tables are searched first. Then come Shannon's inequalities [1]_ and the merging of
-    blocks, with certificates that sympy confirms; first-order logic, if z3 is installed; and larger
-    tables. The cost is exponential in the number of sets, and a claim that stays open costs most.
+    Small cases are searched first. Then come Shannon's inequalities [1]_ and the merging of blocks,
+    with certificates that sympy confirms; first-order logic, if z3 is installed; and larger cases.
+    The cost is exponential in the number of sets, and a claim that stays open costs most.
 
     References
     ----------
@@ -103,44 +107,29 @@ def prove(
     {'P': ('a',), 'Q': ('b',)}
     >>> prove("gain(P) > gain(Q)", given="P <= Q and gamma(P) > gamma(Q)").verdict
     'vacuous'
+    >>> inside = "inside(X) = union(k for k in K if k <= X)"
+    >>> prove("inside(X | Y) == inside(X) | inside(Y)", define=[inside]).verdict
+    'refuted'
+    >>> prove("gain_ratio(P) <= 1").assuming
+    ('entropy(P) ≠ 0',)
     """
-    from roughsets.claims.provers.arguments import Provers
+    from roughsets.claims.settling import Trial, assumptions, mending_properties
 
-    parsed = Claim.read(claim, given, measures)
+    parsed = Claim.read(claim, given, measures, define)
     claim, given = as_parsed(claim), given and as_parsed(given)
-    search = Search(judge_of(parsed), Scope.of(parsed), deadline_after(time_limit))
-    pair = PairClaim.of(parsed)
-    provers = Provers(parsed, search)
-    verdict, argument = "open", None
-    case, timed_out = first_found(lambda: first_stage(search, pair))
-    if not (case or timed_out):
-        try:
-            if not search.applicable and (argument := provers.rule_out(parsed.premise)):
-                verdict = "vacuous"
-            else:
-                provers.notes.clear()
-                failure = statement("and", parsed.premise, statement("not", parsed.conclusion))
-                if argument := provers.rule_out(failure):
-                    verdict = "proved"
-                    # Among fewer lemmas, z3 may see that the premise was absurd all along.
-                    used = argument.instances
-                    if not search.applicable and (alone := provers.rule_out(parsed.premise, used)):
-                        verdict, argument = "vacuous", alone
-        except TimeLimitError:
-            timed_out = True
-    if not (case or timed_out or verdict == "vacuous" or (argument and search.applicable)):
-        case, timed_out = first_found(
-            search.thoroughly, lambda: pair and search.pairs(pair, _PAIRED_AT_LAST)
-        )
-    checked = ClaimCheck.of(search, case and confirmed(parsed, case), timed_out)
+    deadline = deadline_after(time_limit)
+    trial = Trial(parsed, deadline)
+    verdict = trial.run()
+    case, argument = trial.case, trial.argument
+    checked = ClaimCheck.of(trial.search, case and confirmed(parsed, case), trial.timed_out)
     if case:
-        return Proof(claim, given, "refuted", checked)
+        true_given = tuple(mending_properties(parsed, case, deadline))
+        return Proof(claim, given, verdict, checked, true_given=true_given)
     if not argument:
-        return Proof(claim, given, verdict, checked, tuple(provers.notes))
+        return Proof(claim, given, verdict, checked, tuple(trial.provers.notes))
     notes = []
-    if verdict == "proved" and not search.applicable:
-        notes.append("The premise held in no table that was tried, so the claim may be vacuous.")
-    reasons = {lemma.name: lemma.reason for lemma, _ in argument.instances}
+    if verdict == "proved" and not checked.applicable:
+        notes.append("The premise held in no case that was tried, so the claim may be vacuous.")
     return Proof(
         claim,
         given,
@@ -149,6 +138,7 @@ def prove(
         tuple(notes),
         argument.steps,
         argument.methods,
-        reasons,
+        argument.rests_on,
         argument.restates,
+        tuple(assumptions(parsed, deadline)),
     )

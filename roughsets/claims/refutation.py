@@ -11,13 +11,15 @@ import numpy as np
 from roughsets._clock import deadline_after
 from roughsets._display import Section, Shown
 from roughsets.claims.language.cases import Case
-from roughsets.claims.language.claim import SETS, Claim
-from roughsets.claims.language.evaluation import FAILS, HOLDS, SKIPPED, Judge, judge_of
+from roughsets.claims.language.claim import Claim, is_classical
+from roughsets.claims.language.evaluation import FAILS, HOLDS, SKIPPED, judge_of
+from roughsets.claims.language.terms import SETS
 from roughsets.claims.search.counterexample import Counterexample, confirmed, table_of
 from roughsets.claims.search.pairs import PairClaim
 from roughsets.claims.search.searching import LARGEST, Search
 from roughsets.claims.search.signatures import MOST_OBJECTS
 from roughsets.claims.search.small_tables import Scope
+from roughsets.claims.search.structures import StructureSearch
 from roughsets.errors import RoughSetsError, TimeLimitError, check_count, counted
 from roughsets.measures import Measure, statement
 from roughsets.tables import DecisionTable
@@ -84,13 +86,16 @@ def refute(
     nested: bool = False,
     *,
     measures: Iterable[Measure] = (),
+    define: Iterable[str] = (),
     time_limit: float | None = 60,
 ) -> Counterexample | None:
     """Return a small decision table where `premise` holds and `conclusion` fails, or None.
 
     Both are in the language of `prove`. Given alone, the first argument is the claim itself. It
     may then be a function of a table, which returns whether the statement holds, or None to skip
-    the table. `classes` fixes the number of decision classes, and `nested` keeps to Q ⊆ P.
+    the table. A function also gets tables with gaps, measurements and ordered classes, and one on
+    which it raises `RoughSetsError` is skipped. `classes` fixes the number of decision classes, and `nested` keeps to
+    Q ⊆ P.
 
     Small tables are tried in order of size, and then larger random and structured ones, which are
     shrunk. Verdicts are exact. None is no proof, and comes with a warning if the premise never
@@ -108,7 +113,14 @@ def refute(
     2
     """
     checked = check_claim(
-        premise, conclusion, max_objects, classes, nested, measures=measures, time_limit=time_limit
+        premise,
+        conclusion,
+        max_objects,
+        classes,
+        nested,
+        measures=measures,
+        define=define,
+        time_limit=time_limit,
     )
     if checked.verdict == "vacuous":
         warnings.warn(str(checked), stacklevel=2)
@@ -127,6 +139,7 @@ def check_claim(
     nested: bool = False,
     *,
     measures: Iterable[Measure] = (),
+    define: Iterable[str] = (),
     time_limit: float | None = 60,
 ) -> ClaimCheck:
     """Search as `refute` does, at the same cost, and also say what was checked.
@@ -141,23 +154,22 @@ def check_claim(
     if callable(premise):
         if conclusion is not None or nested:
             raise RoughSetsError("A function is the whole statement: give no conclusion or nested.")
-        search = Search(_calling(premise), Scope(), deadline, effort=_EFFORT_FOR_FUNCTIONS)
-        _bound(search, max_objects, classes, LARGEST)
-        case, timed_out = first_found(search.quickly, search.thoroughly)
-        return ClaimCheck.of(search, case and Counterexample(table_of(case), {}, {}), timed_out)
+        return _check_function(premise, max_objects, classes, deadline)
 
     if conclusion is None:
-        claim = Claim.read(premise, None, measures)
+        claim = Claim.read(premise, None, measures, define)
     else:
         if premise is None:
             raise RoughSetsError("The premise is None. For a claim with no premise, give it alone.")
-        claim = Claim.read(conclusion, premise, measures)
+        claim = Claim.read(conclusion, premise, measures, define)
     if nested:
         claim = claim.given(statement("<=", SETS["Q"], SETS["P"]))
-    scope = Scope.of(claim)
-    search = Search(
-        judge_of(claim), replace(scope, has_decision=True) if classes else scope, deadline
-    )
+    if classes and not is_classical(claim.whole):
+        check_count("classes", classes, 1)
+        claim = claim.given(Claim.read(f"len(U / D) == {classes:d}", None).conclusion)
+    search = search_for(claim, deadline)
+    if classes:
+        search.scope = replace(search.scope, has_decision=True)
     pair = PairClaim.of(claim)
     if pair and claim.is_numbered:
         _bound(
@@ -166,15 +178,24 @@ def check_claim(
         case, timed_out = first_found(lambda: search.pairs(pair, search.max_objects))
     else:
         _bound(search, max_objects, classes, LARGEST)
-        case, timed_out = first_found(lambda: first_stage(search, pair), search.thoroughly)
+        case, timed_out = first_found(
+            lambda: first_stage(search, pair), search.further, search.thoroughly
+        )
     checked = ClaimCheck.of(search, case and confirmed(claim, case), timed_out)
     if not checked.applicable:
         from roughsets.claims.provers.arguments import Provers
 
         with suppress(TimeLimitError):
-            if Provers(claim, search).rule_out(claim.premise):
+            if Provers(claim, search).absurdity():
                 return replace(checked, verdict="vacuous")
     return checked
+
+
+def search_for(claim: Claim, deadline: float) -> Search:
+    """Return the search among the cases that a claim speaks of."""
+    if is_classical(claim.whole):
+        return Search(judge_of(claim), Scope.of(claim), deadline)
+    return StructureSearch(judge_of(claim), Scope.of(claim), deadline, claim=claim)
 
 
 def first_stage(search: Search, pair: PairClaim | None) -> Case | None:
@@ -207,14 +228,22 @@ def _bound(search: Search, max_objects: int | None, classes: int | None, most: i
         search.classes = classes
 
 
-def _calling(function: Property) -> Judge:
+def _check_function(
+    function: Property, max_objects: int | None, classes: int | None, deadline: float
+) -> ClaimCheck:
+    """A table that the package refuses, as a reduct refuses measurements, is skipped."""
+    refusals: list[RoughSetsError] = []
+
     def judge(case: Case) -> str:
         table = table_of(case)
         try:
             holds = function(table)
         except Exception as error:
             error.add_note(f"The statement raised this on the table of {table}")
-            raise
+            if not isinstance(error, RoughSetsError):
+                raise
+            refusals[1:] = [error]
+            return SKIPPED
         if holds is None:
             return SKIPPED
         if not isinstance(holds, bool | np.bool_):
@@ -223,4 +252,12 @@ def _calling(function: Property) -> Judge:
             )
         return HOLDS if holds else FAILS
 
-    return judge
+    search = Search(judge, Scope(), deadline, effort=_EFFORT_FOR_FUNCTIONS)
+    _bound(search, max_objects, classes, LARGEST)
+    case, timed_out = first_found(search.quickly, lambda: search.variously(500, 6))
+    if refusals and not search.cases:
+        raise refusals[0]
+    if not (case or timed_out):
+        stages = search.further, lambda: search.variously(1000, 20), search.thoroughly
+        case, timed_out = first_found(*stages)
+    return ClaimCheck.of(search, case and Counterexample(table_of(case), {}, {}), timed_out)

@@ -1,11 +1,14 @@
-"""Prove or refute a claim about all decision tables, or each claim in a file.
+"""Prove or refute a claim about all tables, relations, coverings or fuzzy sets, or a file of them.
 
-P, Q and R are any sets of attributes, and X, Y and Z any sets of objects.
-A file has one claim a line, as CLAIM or as CLAIM given PREMISE; # starts a comment.
+P, Q and R are any sets of attributes, X, Y and Z any sets of objects, S and T any relations,
+K and L any coverings, A and B any fuzzy sets, and F and G any fuzzy relations.
+A line of a file is CLAIM, CLAIM given PREMISE, or a definition NAME(a, b) = ...
+for the lines after it; # starts a comment.
 
 examples:
   roughsets prove "pos(P) <= pos(Q)" --given "P <= Q"
   roughsets prove "gain(P | Q) <= gain(P) + gain(Q)" -o witness.csv
+  roughsets prove "inside(X) <= X" --define "inside(X) = union(k for k in K if k <= X)"
   roughsets prove paper.txt --measure "liang=(cells(P, x**2) - blocks(P, x**2)) / n**2"
 """
 
@@ -13,19 +16,21 @@ import os
 import re
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import roughsets as rs
 from roughsets._progress import progress
-from roughsets.cli.common import Output, check_output, save
+from roughsets.cli.common import Output, check_output, note, save
+
+_DEFINITION = re.compile(r"\w+\s*(\([^()]*\))?\s*=(?![=>])")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Add the claim, its premise and its measures."""
     parser.add_argument("claim", metavar="CLAIM", help="a claim, or a file of claims")
     parser.add_argument("--given", metavar="PREMISE", help="for a file, of every claim in it")
+    add_definitions(parser)
     parser.add_argument(
         "--measure", action="append", default=[], metavar="NAME=FORMULA", help="define a measure"
     )
@@ -39,6 +44,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help="save the counterexample")
 
 
+def add_definitions(parser: ArgumentParser) -> None:
+    """Add the option that defines a word."""
+    parser.add_argument(
+        "--define", action="append", default=[], metavar="DEFINITION", help="as in f(X) = ~X"
+    )
+
+
+def save_counterexample(found: "rs.Counterexample | None", arguments: Namespace) -> None:
+    """Write its table, if an output was asked for."""
+    if found and found.has_table:
+        save(found.table, arguments)
+    elif found and arguments.output:
+        note("Nothing was written: this counterexample is no table. --json gives all of it.")
+
+
 def run(arguments: Namespace) -> Output:
     """Settle the claim or the claims."""
     check_output(arguments)
@@ -46,28 +66,39 @@ def run(arguments: Namespace) -> Output:
     prove = partial(rs.prove, measures=measures, time_limit=arguments.time_limit)
     is_file = os.path.exists(arguments.claim)  # noqa: PTH110 (Path raises for a long claim)
     if not is_file and not re.fullmatch(r"[\w./\\-]+\.[a-z]+", arguments.claim):
-        proof = prove(arguments.claim, arguments.given)
-        if proof.counterexample:
-            save(proof.counterexample.table, arguments)
+        proof = prove(arguments.claim, arguments.given, define=arguments.define)
+        save_counterexample(proof.counterexample, arguments)
         return Output.of(proof)
 
     if arguments.output:
         raise rs.RoughSetsError("-o saves the counterexample to one claim, not to a file of them.")
-    claims = {}
+    claims, definitions = {}, list(arguments.define)
+    read = partial(prove, define=definitions, time_limit=0)
+    read("n > 0")  # so that a mistake in an option is laid to no line
     # All lines are read first, so that a mistake in the last one shows at once.
-    for number, claim, own in _claims(Path(arguments.claim)):
+    for number, line in _lines(Path(arguments.claim)):
         try:
-            premises = [each for each in (arguments.given, own) if each is not None]
-            parsed = [prove(claim, each, time_limit=0).given for each in premises]
-            given = "({}) and ({})".format(*parsed) if len(parsed) == 2 else own or arguments.given
-            prove(claim, given, time_limit=0)
-            claims[number] = claim, given
+            if _DEFINITION.match(line):
+                definitions.append(line)
+                read("n > 0")
+                continue
+            claim, *own = re.split(r",?\s+given\s+", line, maxsplit=1)
+            premises = [
+                read(claim, each).given for each in (arguments.given, *own) if each is not None
+            ]
+            given = (
+                "({}) and ({})".format(*premises) if premises[1:] else next(iter(premises), None)
+            )
+            read(claim, given)
+            claims[number] = partial(prove, claim, given, define=list(definitions))
         except rs.RoughSetsError as error:
             raise rs.RoughSetsError(f"Line {number}: {error}") from None
+    if not claims:
+        raise rs.RoughSetsError(f"{arguments.claim} holds no claim.")
     proofs = {}
     with progress("Proving", "claims", len(claims)) as advance:
-        for number, (claim, given) in claims.items():
-            proofs[number] = prove(claim, given)
+        for number, settle in claims.items():
+            proofs[number] = settle()
             advance(1)
     verdicts = Counter(proof.verdict for proof in proofs.values())
     return Output(
@@ -89,15 +120,10 @@ def _measure(definition: str) -> "rs.Measure":
     return rs.Measure(formula, name.strip())
 
 
-def _claims(path: Path) -> Iterator[tuple[int, str, str | None]]:
-    """Yield the number of each line that has a claim, with the claim and its premise."""
+def _lines(path: Path) -> list[tuple[int, str]]:
+    """Return each line that is not blank, with its number and without its comment."""
     try:
         lines = [each.partition("#")[0].strip() for each in path.read_text("utf-8-sig").split("\n")]
     except UnicodeDecodeError:
         raise rs.RoughSetsError(f"{path} is not text in UTF-8.") from None
-    if not any(lines):
-        raise rs.RoughSetsError(f"{path} holds no claim.")
-    for number, line in enumerate(lines, 1):
-        if line:
-            claim, *own = re.split(r",?\s+given\s+", line, maxsplit=1)
-            yield number, claim, own[0] if own else None
+    return [(number, line) for number, line in enumerate(lines, 1) if line]

@@ -10,13 +10,15 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 import roughsets as rs
-from roughsets.cli.common import Output, check_output, save
+from roughsets.cli.common import Output, check_output
+from roughsets.cli.prove import add_definitions, save_counterexample
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Add the claims and the bounds of the search."""
     parser.add_argument("premise", metavar="PREMISE")
     parser.add_argument("conclusion", metavar="CONCLUSION")
+    add_definitions(parser)
     parser.add_argument(
         "--max-objects", type=int, metavar="N", help="default for gain1 and the like: 8"
     )
@@ -37,8 +39,8 @@ def run(arguments: Namespace) -> Output:
         arguments.max_objects,
         arguments.classes,
         arguments.nested,
+        define=arguments.define,
         time_limit=arguments.time_limit,
     )
-    if checked.counterexample:
-        save(checked.counterexample.table, arguments)
+    save_counterexample(checked.counterexample, arguments)
     return Output.of(checked)

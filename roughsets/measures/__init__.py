@@ -14,7 +14,7 @@ from roughsets.measures.comparison import Comparison, Conflict, compare
 from roughsets.measures.exact import LogPolynomial, Undecided
 from roughsets.measures.five import ENTROPIES, FIVE, RatioMeasure
 from roughsets.measures.formula import Formula, adding_over, summands
-from roughsets.measures.language import as_parsed, parse
+from roughsets.measures.language import Parser, as_parsed, parse
 from roughsets.measures.measure import Measure, measurable, positions_for
 from roughsets.measures.measured import Measured, Uncertainties, Uncertainty
 from roughsets.measures.measuring import (
@@ -30,6 +30,7 @@ from roughsets.measures.scan import ConflictCount, ConflictScan, scan_conflicts
 from roughsets.measures.sums import Sizes, Sums, fixed_log, prime_factors, ratios
 from roughsets.measures.syntax import (
     ATTRIBUTES,
+    BINDERS,
     COMPARISONS,
     NUMBER,
     OBJECTS,
@@ -43,6 +44,7 @@ from roughsets.measures.terms import Terms, entropy_terms
 from roughsets.measures.vocabulary import (
     DEFINITIONS,
     FUNCTIONS,
+    LOG2_E,
     X_LOG_X,
     Signature,
     Vocabulary,
@@ -51,11 +53,13 @@ from roughsets.measures.vocabulary import (
 
 __all__ = [
     "ATTRIBUTES",
+    "BINDERS",
     "COMPARISONS",
     "DEFINITIONS",
     "ENTROPIES",
     "FIVE",
     "FUNCTIONS",
+    "LOG2_E",
     "MEASURES",
     "NUMBER",
     "OBJECTS",
@@ -73,6 +77,7 @@ __all__ = [
     "LogPolynomial",
     "Measure",
     "Measured",
+    "Parser",
     "RatioMeasure",
     "Signature",
     "Sizes",

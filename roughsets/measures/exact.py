@@ -1,5 +1,6 @@
 """Exact arithmetic on logarithms of whole numbers."""
 
+import math
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import Any
@@ -7,8 +8,8 @@ from typing import Any
 from roughsets.errors import RoughSetsError
 from roughsets.measures.sums import prime_factors
 
-#: A product of base-2 logarithms of odd primes, given by those primes in rising order.
-Monomial = tuple[int, ...]
+#: A product of base-2 logarithms of odd primes, or of e, given by those numbers in rising order.
+Monomial = tuple[float, ...]
 
 _PRECISIONS = (64, 256, 1024, 4096, 16384)  # bits
 
@@ -119,10 +120,12 @@ def _enclose(terms: Iterable[tuple[Monomial, int]], bits: int) -> tuple[int, int
 
 
 @lru_cache(maxsize=2**14)
-def _log_bounds(prime: int, bits: int) -> tuple[int, int]:
+def _log_bounds(prime: float, bits: int) -> tuple[int, int]:
     from mpmath import libmp  # the plain functions: mpmath.iv has one precision for all threads
 
-    def log(number: int) -> Any:
+    def log(number: float) -> Any:
+        if number == math.e:
+            return libmp.fone, libmp.fone
         return libmp.mpi_log((libmp.from_int(number),) * 2, bits + 16)
 
     low, high = (libmp.mpf_shift(end, bits) for end in libmp.mpi_div(log(prime), log(2), bits + 16))

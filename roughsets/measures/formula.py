@@ -12,7 +12,7 @@ from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError
 from roughsets.measures.language import parse
 from roughsets.measures.syntax import NUMBER, SUMS, Term
-from roughsets.measures.vocabulary import FORMULAS
+from roughsets.measures.vocabulary import FORMULAS, LOG2_E
 from roughsets.partitions import Contingency, Tally
 
 #: Adds up a formula in x over a family of `SUMS`; with no formula, the sizes themselves.
@@ -126,6 +126,8 @@ def summands(summand: Term | None, sizes: Array, n: int) -> Array:
 def _floats(term: Term, leaf: Callable[[Term], Any]) -> Any:
     if term.op == "number":
         return np.float64(term.value)
+    if term == LOG2_E:
+        return np.log2(np.e)
     if term.op == "measure":
         return _floats(term.parts[1], leaf)
     if term.op in _OPERATIONS:

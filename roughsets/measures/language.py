@@ -20,10 +20,11 @@ from roughsets.measures.syntax import (
     constant,
     statement,
 )
-from roughsets.measures.vocabulary import SUMMANDS, Vocabulary
+from roughsets.measures.vocabulary import LOG2_E, SUMMANDS, Vocabulary
 
 _LONGEST = 1000  # characters
 _DEEPEST = 100
+_MOST_TERMS = 5000
 _MOST_DIGITS = 100
 _HIGHEST_POWER = 32
 
@@ -59,12 +60,7 @@ _OPERATORS: Mapping[type, tuple[str, tuple[str, ...]]] = {
 
 def parse(text: str, sort: str, vocabulary: Vocabulary) -> Term:
     """Return the tree of a text of this sort, or raise an error that points at the mistake."""
-    if not isinstance(text, str) or len(text) > _LONGEST:
-        raise RoughSetsError(
-            f"A claim or a formula is text of at most {_LONGEST:,} characters, such as"
-            f" 'gain(P) >= 0', not {text!r:.60}."
-        )
-    return _Parser(as_parsed(text)).read(sort, vocabulary)
+    return Parser(text).read(sort, vocabulary)
 
 
 def as_parsed(text: str) -> str:
@@ -73,15 +69,28 @@ def as_parsed(text: str) -> str:
     return " ".join(word for line in lines for word in line.split())
 
 
-class _Parser:
+class Parser:
+    """Reads numbers, sets and comparisons. The parser of claims adds all that binds a name."""
+
+    operators = _OPERATORS
+
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.depth = 0
+        if not isinstance(text, str) or len(text) > _LONGEST:
+            raise RoughSetsError(
+                f"A claim, a definition or a formula is text of at most {_LONGEST:,} characters,"
+                f" such as 'gain(P) >= 0', not {text!r:.60}."
+            )
+        self.text = as_parsed(text)
+        self._depth = self._terms_read = 0
 
     def read(self, sort: str, words: Vocabulary) -> Term:
+        """Return the text as a term of this sort."""
+        return self._term(self._tree(sort), words, sort)
+
+    def _tree(self, sort: str) -> ast.expr:
         try:
             with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(self.text, mode="eval").body
+                return ast.parse(self.text, mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             if sort == STATEMENT and (found := _IMPLICATION.search(self.text)):
                 raise self._error(_NO_IMPLICATION, *found.span()) from None
@@ -90,7 +99,6 @@ class _Parser:
             place = max((getattr(error, "offset", 0) or len(self.text) + 1) - 1, 0)
             hint = " For equality write ==." if self.text[place : place + 1] == "=" else ""
             raise self._error(f"This cannot be read.{hint}", place, place + 1) from None
-        return self._term(tree, words, sort)
 
     def _error(self, problem: str, start: int, end: int) -> RoughSetsError:
         return RoughSetsError(f"{problem}\n  {self.text}\n  {' ' * start}{'^' * (end - start)}")
@@ -101,14 +109,21 @@ class _Parser:
         return self._error(str(problem), start, end)
 
     def _term(self, node: ast.expr, words: Vocabulary, *sorts: str) -> Term:
-        self.depth += 1
-        if self.depth > _DEEPEST:
-            raise self._error_at(node, f"Terms are nested at most {_DEEPEST} deep.")
+        """Read a term of one of these sorts, or else of any."""
+        self._depth += 1
+        self._terms_read += 1
+        self._check_extent(node, self._terms_read, self._depth)
         term = self._any_term(node, words)
-        self.depth -= 1
-        if term.sort not in sorts:
+        self._check_extent(node, *term.extent)
+        self._depth -= 1
+        if sorts and term.sort not in sorts:
             raise self._error_at(node, f"This is {term.sort}, where {' or '.join(sorts)} belongs.")
         return term
+
+    def _check_extent(self, node: ast.expr, size: int, depth: int) -> None:
+        if size > _MOST_TERMS or depth > _DEEPEST:
+            limits = f"at most {_MOST_TERMS:,} terms, nested at most {_DEEPEST} deep"
+            raise self._error_at(node, f"Written out in full, a claim has {limits}.")
 
     def _any_term(self, node: ast.expr, words: Vocabulary) -> Term:
         match node:
@@ -122,14 +137,14 @@ class _Parser:
             case ast.UnaryOp(op, operand):
                 number = self._term(operand, words, NUMBER)
                 return number if isinstance(op, ast.UAdd) else _folded(constant(-1) * number)
-            case ast.Compare(first, ops, others) if all(type(op) in _OPERATORS for op in ops):
-                signs = [_OPERATORS[type(op)] for op in ops]
+            case ast.Compare(first, ops, others) if all(type(op) in self.operators for op in ops):
+                signs = [self.operators[type(op)] for op in ops]
                 allowed = min((sorts for _, sorts in signs), key=len)
                 sides = pairwise(self._alike([first, *others], words, allowed))
                 links = [statement(op, *pair) for (op, _), pair in zip(signs, sides, strict=True)]
                 return links[0] if len(links) == 1 else statement("and", *links)
-            case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
-                sign, sorts = _OPERATORS[type(op)]
+            case ast.BinOp(left, op, right) if type(op) in self.operators:
+                sign, sorts = self.operators[type(op)]
                 operands = self._alike([left, right], words, sorts)
                 term = _folded(Term(sign, operands[0].sort, operands))
                 if sign == "**" and _power(term) > _HIGHEST_POWER:
@@ -145,9 +160,9 @@ class _Parser:
             case ast.Call(func=ast.Name() as function):
                 return self._call(node, function, words)
             case ast.Name(name):
-                if name in words.names:
-                    return words.names[name]
-                if name in words.functions or name in words.measures:
+                if isinstance(meaning := words.names.get(name), Term):
+                    return meaning
+                if name in (*words.names, *words.functions, *words.measures):
                     raise self._error_at(node, f"{name} needs its arguments, as in {name}(P).")
                 raise self._error_at(node, unknown(f"name{words.where}", name, words.names))
             case ast.Constant(value) if type(value) in (int, float):
@@ -192,13 +207,22 @@ class _Parser:
             raise self._error_at(node, f"{name} takes {needs}.")
         parts = []
         for argument, its_sort in zip(arguments, wanted, strict=True):
-            its_words = SUMMANDS if name in SUMS and its_sort == NUMBER else words
-            its_words = its_words.with_names(words.summand_names)
-            sorts = _SETS if name == "len" else (its_sort,)
-            parts.append(self._term(argument, its_words, *sorts))
+            if name in SUMS and its_sort == NUMBER:
+                parts.append(self._summand(argument, words))
+            else:
+                parts.append(self._term(argument, words, *_SETS if name == "len" else [its_sort]))
         if name in words.measures:
             return words.measure(name, parts[0])
+        if name == "ln":
+            return (Term("log2", NUMBER, tuple(parts)) / LOG2_E).called(f"ln({parts[0]})")
+        if name == "sqrt":
+            root = Term("**", NUMBER, (parts[0], constant(Fraction(1, 2))))
+            return root.called(f"sqrt({parts[0]})")
         return Term(name, sort, tuple(parts), kind)
+
+    def _summand(self, node: ast.expr, words: Vocabulary) -> Term:
+        names = {**words.summand_names, "x": SUMMANDS.names["x"]}
+        return self._term(node, SUMMANDS.with_names(names), NUMBER)
 
     def _kind(self, node: ast.expr, words: Vocabulary) -> str:
         if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):

@@ -1,7 +1,8 @@
 """The tree of a claim or a formula, once it has been parsed."""
 
+import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,8 @@ OBJECTS, ATTRIBUTES = "a set of objects", "a set of attributes"
 #: The sums of a formula in the size x. The formula is their last part.
 SUMS = ("blocks", "cells", "pure", "classes")
 COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
+#: Their parts are a variable, the set that it runs over, and a term in that variable.
+BINDERS = ("all", "where", "union", "sum", "least", "greatest", "mapping")
 
 _LEVELS = (("or",), ("and",), ("not",), COMPARISONS, ("|",), ("&",), ("+", "-"), ("*", "/"), ("~",))
 _BINDING = {op: level for level, ops in enumerate((*_LEVELS, ("**",))) for op in ops}
@@ -21,14 +24,16 @@ _BINDING = {op: level for level, ops in enumerate((*_LEVELS, ("**",))) for op in
 class Term:
     """An operation, the `sort` of its result, and the `parts` that it works on.
 
-    `value` is that of a "number", the name of a "measure", or the kind of a reduct. A "measure"
-    has its attributes as its first part, and its definition, if it has one, as the second.
+    `value` is that of a "number", the name of a "measure", the number of a "variable", or the kind
+    of a reduct. A "measure" has its attributes as its first part, and its definition, if it has
+    one, as the second. `written` is how a term prints that stands for something shorter.
     """
 
     op: str
     sort: str
     parts: tuple["Term", ...] = ()
     value: Any = None
+    written: str = field(default="", compare=False)
 
     @cached_property
     def _hash(self) -> int:
@@ -49,6 +54,35 @@ class Term:
     def ops(self) -> frozenset[str]:
         """The operations and names that occur."""
         return frozenset([self.op]).union(*(part.ops for part in self.parts))
+
+    @cached_property
+    def free(self) -> frozenset[int]:
+        """The numbers of the variables that it leaves unbound."""
+        if self.op == "variable":
+            return frozenset([self.value])
+        free = [part.free for part in self.parts]
+        if self.op in BINDERS:
+            return free[1] | (free[2] - free[0])
+        return frozenset().union(*free)
+
+    @cached_property
+    def extent(self) -> tuple[int, int]:
+        """The number of its terms and their depth, as written out. A measure counts as one."""
+        parts = self.parts[:1] if self.op == "measure" else self.parts
+        sizes, depths = zip((0, 0), *(part.extent for part in parts), strict=True)
+        return 1 + sum(sizes), 1 + max(depths)
+
+    def called(self, written: str) -> "Term":
+        """Return the same term, which prints as this text."""
+        return Term(self.op, self.sort, self.parts, self.value, written)
+
+    @property
+    def operand(self) -> str:
+        """Its text, in brackets unless it is a name, a call or the like."""
+        text = outside = str(self)
+        while (shorter := re.sub(r"[(\[{][^()\[\]{}]*[)\]}]", "", outside)) != outside:
+            outside = shorter
+        return f"({text})" if " " in outside else text
 
     def replace(self, terms: Mapping[str, "Term"]) -> "Term":
         """Put terms in place of names, all at once."""
@@ -85,6 +119,8 @@ class Term:
         return Term("&", self.sort, (self, other))
 
     def __repr__(self) -> str:
+        if self.written:
+            return self.written
         if self.op == "number":
             return str(self.value) if self.value.denominator == 1 else f"({self.value})"
         if self.op == "measure":
@@ -99,6 +135,8 @@ class Term:
 
     def _operand(self, place: int) -> str:
         part, level = self.parts[place], _BINDING[self.op]
+        if part.written:
+            return part.operand
         inner = _BINDING.get(part.op, len(_BINDING))
         if part.op == "number" and str(part).startswith("-"):
             inner = _BINDING["*"]  # since -1**n would be read as -(1**n)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from roughsets.measures.sums import Sums, ratios
 from roughsets.measures.syntax import ATTRIBUTES, NUMBER, OBJECTS, STATEMENT, Term, constant
@@ -20,17 +20,18 @@ class Signature(NamedTuple):
 class Vocabulary:
     """What a text may name. Each of `measures` has its definition in P, or None if it is basic."""
 
-    names: Mapping[str, Term]
+    #: The term that each name stands for. In a claim, a name may also stand for a definition.
+    names: Mapping[str, Any]
     functions: Mapping[str, Signature]
     measures: Mapping[str, Term | None] = field(default_factory=dict)
     #: The classical kind that each name of a kind stands for.
     kinds: Mapping[str, str] = field(default_factory=dict)
     #: Names that a sum's formula may use, beside x and n.
-    summand_names: Mapping[str, Term] = field(default_factory=dict)
+    summand_names: Mapping[str, Any] = field(default_factory=dict)
     #: Where these words hold, for an error to say.
     where: str = ""
 
-    def with_names(self, names: Mapping[str, Term]) -> "Vocabulary":
+    def with_names(self, names: Mapping[str, Any]) -> "Vocabulary":
         """Return the vocabulary with more names."""
         return replace(self, names={**self.names, **names}) if names else self
 
@@ -49,6 +50,8 @@ def named(sort: str, names: str) -> dict[str, Term]:
 
 _x, _n = named(NUMBER, "xn").values()
 _P = Term("P", ATTRIBUTES)
+#: A constant of its own, so that a natural logarithm is as exact as log2.
+LOG2_E = Term("log2(e)", NUMBER)
 X_LOG_X = _x * Term("log2", NUMBER, (_x,))
 
 
@@ -71,6 +74,8 @@ DEFINITIONS = _quantities()
 
 _ARITHMETIC = {
     "log2": Signature(NUMBER, (NUMBER,)),
+    "ln": Signature(NUMBER, (NUMBER,)),
+    "sqrt": Signature(NUMBER, (NUMBER,)),
     "abs": Signature(NUMBER, (NUMBER,)),
     "min": Signature(NUMBER, (NUMBER, NUMBER)),
     "max": Signature(NUMBER, (NUMBER, NUMBER)),

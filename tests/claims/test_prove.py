@@ -82,7 +82,6 @@ def test_no_time_gives_no_verdict():
     ("measure", "cause"),
     [
         (rs.Measure(lambda counts: 0), "is a function"),
-        (rs.Measure("n", name="gain"), "cannot call"),
         (rs.Measure("n", name="my own"), "cannot call"),
         ("liang", "list of Measure"),
     ],

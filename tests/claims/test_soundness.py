@@ -16,7 +16,6 @@ from roughsets.claims.provers.arguments import Provers
 from roughsets.claims.provers.certificates import Fact, confirms
 from roughsets.claims.search.searching import Search
 from roughsets.claims.search.small_tables import Scope
-from roughsets.measures.syntax import statement
 from tests.twins import claims as twin
 
 pytestmark = pytest.mark.long
@@ -31,10 +30,9 @@ def worlds():
 def without_search(given, claim):
     parsed = Claim.read(claim, given)
     provers = Provers(parsed, Search(None, Scope(), math.inf))
-    if given and provers.rule_out(parsed.premise):
+    if given and provers.absurdity():
         return "vacuous"
-    failure = statement("and", parsed.premise, statement("not", parsed.conclusion))
-    return "proved" if provers.rule_out(failure) else "open"
+    return "proved" if provers.proof() else "open"
 
 
 @pytest.mark.long

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Labels = tuple[int, ...]
 #: The sizes of each block's cells.
@@ -12,11 +12,15 @@ Profile = tuple[tuple[int, ...], ...]
 
 
 class Case(NamedTuple):
-    """A label for each object in each column, and each set as a bit for each of its members."""
+    """A label for each object in each column, and in `sets` the value of each letter.
+
+    A set has a bit for each of its members, a family is a frozenset of those, and a mapping is a
+    tuple. "value" and "known" have a tuple for each attribute.
+    """
 
     columns: tuple[Labels, ...]
     decision: Labels
-    sets: Mapping[str, int]
+    sets: Mapping[str, Any]
 
     def chosen(self, attributes: int) -> tuple[Labels, ...]:
         """Return the columns of a set of attributes."""
@@ -25,6 +29,11 @@ class Case(NamedTuple):
     def blocks(self, attributes: int) -> tuple[int, ...]:
         """Return the blocks of a set of attributes."""
         return _blocks(self.chosen(attributes), len(self.decision))
+
+    def granules(self, attributes: int) -> tuple[int, ...]:
+        """Return each object's block."""
+        blocks = {x: block for block in self.blocks(attributes) for x in members(block)}
+        return tuple(blocks[x] for x in range(len(blocks)))
 
     def profile(self, attributes: int) -> Profile:
         """Return all that any measure of the attributes depends on, but for the classes' sizes."""

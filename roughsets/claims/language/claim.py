@@ -1,4 +1,4 @@
-"""A claim about all decision tables, and its premise."""
+"""A claim about all decision tables, relations, coverings or fuzzy sets, and its premise."""
 
 import keyword
 import re
@@ -7,41 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from roughsets.claims.language.parser import ClaimParser, binding, defined
+from roughsets.claims.language.terms import STRUCTURES, negation
+from roughsets.claims.language.words import NUMBERED, WORDS
 from roughsets.errors import RoughSetsError
-from roughsets.measures import (
-    ATTRIBUTES,
-    COMPARISONS,
-    DEFINITIONS,
-    FUNCTIONS,
-    MEASURES,
-    NUMBER,
-    OBJECTS,
-    QUANTITIES,
-    SAME_REDUCTS,
-    STATEMENT,
-    Measure,
-    Term,
-    Vocabulary,
-    as_parsed,
-    named,
-    parse,
-    statement,
-)
-from roughsets.reducts import KINDS
+from roughsets.measures import MEASURES, STATEMENT, Measure, Term, Vocabulary, as_parsed, statement
 
-SETS = named(ATTRIBUTES, "PQRC") | named(OBJECTS, "XYZU")
-_WORDS = Vocabulary(
-    SETS | named(NUMBER, "n"),
-    FUNCTIONS,
-    dict.fromkeys(MEASURES) | DEFINITIONS,
-    {name: name for name in KINDS} | SAME_REDUCTS,
-)
-_NUMBERED = {
-    name + side: _WORDS.measure(name, SETS[letter])
-    for name in QUANTITIES
-    for side, letter in ("1P", "2Q")
-}
-WORDS = _WORDS.with_names(_NUMBERED)
+_GENERAL = {*STRUCTURES, "D", "variable", "if", "in", "singleton", "quotient", "whole"}
 
 
 @dataclass(frozen=True)
@@ -54,14 +26,20 @@ class Claim:
     is_numbered: bool = False
 
     @classmethod
-    def read(cls, conclusion: str, premise: str | None, measures: Iterable[Measure] = ()) -> Self:
-        """Parse a claim that may also name these measures."""
-        words = _with_measures(measures)
-        given = statement("and") if premise is None else parse(premise, STATEMENT, words)
-        claimed = parse(conclusion, STATEMENT, words)
+    def read(
+        cls,
+        conclusion: str,
+        premise: str | None,
+        measures: Iterable[Measure] = (),
+        define: Iterable[str] = (),
+    ) -> Self:
+        """Parse a claim that may also name these measures, and use these definitions."""
+        words = vocabulary(measures, define)
+        given = statement("and") if premise is None else ClaimParser(premise).read(STATEMENT, words)
+        claim = cls(given, ClaimParser(conclusion).read(STATEMENT, words))
         names = set(re.findall(r"\w+", as_parsed(f"{premise or ''}\n{conclusion}")))
-        names_nothing = all(each.isdecimal() for each in names)
-        return cls(given, claimed, names_nothing or not names.isdisjoint(_NUMBERED))
+        is_numbered = all(each.isdecimal() for each in names) or not names.isdisjoint(NUMBERED)
+        return replace(claim, is_numbered=is_numbered and is_classical(claim.whole))
 
     def given(self, condition: Term) -> Self:
         """Return the claim with one more premise."""
@@ -72,19 +50,26 @@ class Claim:
         """The premise and the conclusion as one term."""
         return statement("and", self.premise, self.conclusion)
 
-    def variables(self, letters: str) -> list[str]:
+    @property
+    def failure(self) -> Term:
+        """The statement that the premise holds, and the conclusion does not."""
+        return statement("and", self.premise, negation(self.conclusion))
+
+    def variables(self, letters: Iterable[str]) -> list[str]:
         """Return those of the letters that it names."""
         return [letter for letter in letters if letter in self.whole.ops]
 
 
-def compares(term: Term, sort: str) -> bool:
-    """Say whether the term is a comparison of two things of this sort."""
-    return term.op in COMPARISONS and term.parts[0].sort == sort
+def is_classical(term: Term) -> bool:
+    """Say whether a term speaks only of Pawlak's model, and of no single object or attribute."""
+    return term.ops.isdisjoint(_GENERAL)
 
 
-def _with_measures(given: Iterable[Measure]) -> Vocabulary:
-    measures = dict(WORDS.measures)
-    for measure in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+def vocabulary(measures: Iterable[Measure], define: Iterable[str]) -> Vocabulary:
+    """Return the language's words, with the user's measures and definitions."""
+    words = WORDS
+    is_list = isinstance(measures, Iterable) and not isinstance(measures, str)
+    for measure in measures if is_list else [measures]:
         if not isinstance(measure, Measure):
             raise RoughSetsError(f"measures= takes a list of Measure, not {measure!r:.60}.")
         name = measure.name
@@ -95,11 +80,12 @@ def _with_measures(given: Iterable[Measure]) -> Vocabulary:
                 f"The measure {name!r} is a function, and a claim can name only a formula. To"
                 " search for a counterexample, give refute a function of a table."
             )
-        is_taken = name in measures or name in FUNCTIONS or name in WORDS.names
-        if is_taken or not name.isidentifier() or keyword.iskeyword(name):
-            raise RoughSetsError(
-                f"A claim cannot call a measure {name!r}. Give it a name of one word that the"
-                " language does not use."
-            )
-        measures[name] = measure.formula.term
-    return replace(WORDS, measures=measures)
+        if not name.isidentifier() or keyword.iskeyword(name):
+            raise RoughSetsError(f"A claim cannot call a measure {name!r}. Name it by one word.")
+        formula = ClaimParser(measure.formula.text).as_definition(name, ("P",), WORDS)
+        words = binding(words, {name: formula})
+    if isinstance(define, str):
+        define = filter(as_parsed, define.splitlines())
+    if not isinstance(define, Iterable):
+        raise RoughSetsError(f"define= takes a list of definitions, not {define!r:.60}.")
+    return defined(words, define)

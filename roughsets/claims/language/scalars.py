@@ -1,5 +1,6 @@
 """Single numbers of a claim: rational where they can be, else exact ratios, else enclosed."""
 
+import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
@@ -44,6 +45,8 @@ def calculate(op: str, *numbers: Number) -> Number:
         return _power(*numbers)
     if op == "log2":
         return _log2(*numbers)
+    if op == "log2(e)":
+        return Ratio(LogPolynomial([((math.e,), 1)]), LogPolynomial.log(2))
     if op == "abs":
         return _combine("*", numbers[0], Fraction(sign(numbers[0])))
     choose = min if op == "min" else max
@@ -52,6 +55,8 @@ def calculate(op: str, *numbers: Number) -> Number:
 
 def order(left: Number, right: Number) -> int:
     """Return -1, 0 or 1 as `left` is under, at or over `right`."""
+    if isinstance(left, Fraction) and isinstance(right, Fraction):
+        return (left > right) - (left < right)
     return sign(_combine("-", left, right))
 
 

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from roughsets.claims.language.claim import SETS
 from roughsets.claims.language.scalars import Undefined
-from roughsets.claims.provers.logic import Regions, TooLarge, is_basic
+from roughsets.claims.language.terms import SETS
+from roughsets.claims.language.translation import TooLarge
+from roughsets.claims.provers.logic import Regions, is_basic
 from roughsets.claims.provers.summands import ONE, X, combination, is_total
-from roughsets.measures import ATTRIBUTES, NUMBER, OBJECTS, SUMS, Term, prime_factors
+from roughsets.measures import ATTRIBUTES, LOG2_E, NUMBER, OBJECTS, SUMS, Term, prime_factors
 
 RING, N, *_UNKNOWNS = sympy.ring(["n", *(f"u{place}" for place in range(1, 128))], sympy.QQ)
 DECISION = Term("D", ATTRIBUTES)
@@ -85,8 +86,8 @@ class Algebra:
         self.legend: list[str] = []
         #: Polynomials that are not 0, since something is divided by them.
         self.divisors: list[Any] = []
-        #: The unknown for the logarithm of each odd prime.
-        self.logarithms: dict[int, Any] = {}
+        #: The unknown for the logarithm of each odd prime, and of e.
+        self.logarithms: dict[float, Any] = {}
         #: The unknowns for powers of positive numbers.
         self._powers: dict[Any, None] = {}
 
@@ -124,6 +125,9 @@ class Algebra:
             return _whole(_rational(term.value))
         if term.op == "n":
             return _whole(N)
+        if term == LOG2_E:
+            self.logarithms[math.e] = self._unknown("e", str(term)).top
+            return _whole(self.logarithms[math.e])
         if term.op == "len":
             return self._size(term.parts[0])
         if term.op in SUMS:

@@ -4,29 +4,31 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 
-from roughsets.claims.language.claim import Claim, compares
+from roughsets.claims.language.claim import Claim, is_classical
 from roughsets.claims.language.scalars import Undefined
+from roughsets.claims.language.solver import WITHOUT_Z3
+from roughsets.claims.language.terms import compares, negation
+from roughsets.claims.language.translation import TooLarge
 from roughsets.claims.provers.algebra import Algebra
+from roughsets.claims.provers.attempts import REASONS, by_attempts
 from roughsets.claims.provers.deduction import Deduction
-from roughsets.claims.provers.first_order import Theory
 from roughsets.claims.provers.inequalities import Inequalities, instances_of
 from roughsets.claims.provers.instances import Instance, instances
 from roughsets.claims.provers.logic import (
     Regions,
-    TooLarge,
     alternatives,
     is_numeric,
     meanings,
     normal,
 )
+from roughsets.claims.provers.old_order import Theory
+from roughsets.claims.provers.rewriting import halves, in_block_sums
 from roughsets.claims.search.searching import Search
 from roughsets.measures import NUMBER, Term, statement
 
 ALGEBRA, LOGIC = "algebra", "first-order logic"
-_WITHOUT_Z3 = (
-    "First-order logic was not tried. It needs z3, from the extra 'prove': pip install '.[prove]'"
-    " in a clone."
-)
+_WITHOUT_Z3 = f"First-order logic was not tried. {WITHOUT_Z3}"
+_NO_PROOF = "First-order logic in z3 found no proof."
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,14 @@ class Argument:
     instances: tuple[Instance, ...] = ()
     #: Whether each of its cases only sets one supposition against one instance of a lemma.
     restates: bool = True
+    #: The lemmas of other kinds that it was given.
+    laws: tuple[str, ...] = ()
+
+    @property
+    def rests_on(self) -> dict[str, str]:
+        """The reason for each of its lemmas."""
+        reasons = {lemma.name: lemma.reason for lemma, _ in self.instances}
+        return reasons | {name: REASONS[name] for name in self.laws}
 
     def __add__(self, other: "Argument") -> "Argument":
         return Argument(
@@ -45,6 +55,7 @@ class Argument:
             tuple(dict.fromkeys(self.methods + other.methods)),
             tuple(dict.fromkeys(self.instances + other.instances)),
             self.restates and other.restates,
+            tuple(dict.fromkeys(self.laws + other.laws)),
         )
 
 
@@ -53,25 +64,61 @@ class Provers:
 
     def __init__(self, claim: Claim, clock: Search) -> None:
         self._claim = claim
+        self._whole = in_block_sums(claim.whole)
         self._clock = clock
+        self._proved: dict[Term, Argument] = {}
         #: What was tried in vain, or could not be tried.
         self.notes: dict[str, None] = {}
 
-    def rule_out(
-        self, supposition: Term, lemmas: Sequence[Instance] | None = None
-    ) -> Argument | None:
-        """Return a proof that the supposition holds in no case of the claim, if one is found.
+    def proof(self, effort: int = 0) -> Argument | None:
+        """Return a proof of the claim, if one is found with the effort 0, 1 or 2."""
+        premise, conclusion = self._claim.premise, self._claim.conclusion
+        cases = [
+            statement("and", *premise.conjuncts(), negation(each)) for each in halves(conclusion)
+        ]
+        return self._rule_out(self._claim.failure, cases, effort)
 
-        It draws on these instances of `lemmas`, or else on all that bear on the claim.
-        """
+    def absurdity(
+        self, effort: int = 0, lemmas: Sequence[Instance] | None = None
+    ) -> Argument | None:
+        """Return a proof that the premise never holds, perhaps from just these lemmas."""
+        return self._rule_out(self._claim.premise, [self._claim.premise], effort, lemmas)
+
+    def _rule_out(
+        self,
+        supposition: Term,
+        cases: Sequence[Term],
+        effort: int,
+        lemmas: Sequence[Instance] | None = None,
+    ) -> Argument | None:
+        """The methods for Pawlak's model come first, since they give more of their steps."""
         try:
-            return self._by_cases(supposition, lemmas)
-        except (TooLarge, Undefined):
+            if effort == 0 and is_classical(self._whole):
+                if (found := self._by_cases(in_block_sums(supposition), lemmas)) or lemmas:
+                    return found
+            argument = Argument()
+            for case in cases:
+                if not (found := self._proved.get(case) or self._by_attempts(case, effort)):
+                    return None
+                self._proved[case] = found
+                argument += found
+            return argument
+        except (TooLarge, Undefined, RecursionError):
             self.notes["The claim is too large for the provers."] = None
+        except ImportError:
+            self.notes[_WITHOUT_Z3] = None
+        return None
+
+    def _by_attempts(self, case: Term, effort: int) -> Argument | None:
+        laws = by_attempts(case, self._claim.whole, effort, self._clock.deadline)
+        if laws is None:
+            self.notes[_NO_PROOF] = None
             return None
+        steps = f"Suppose that {case}.", "  z3 shows that this contradicts the definitions."
+        return Argument(steps, (LOGIC,), restates=False, laws=tuple(laws))
 
     def _by_cases(self, supposition: Term, lemmas: Sequence[Instance] | None) -> Argument | None:
-        whole = self._claim.whole
+        whole = self._whole
         _check_size(whole)
         supposed = normal(statement("and", supposition, *meanings(whole)))
         regions = Regions(whole, supposed.conjuncts())
@@ -97,7 +144,7 @@ class Provers:
         return argument
 
     def _by_algebra(self, case: Term) -> Argument | None:
-        if not is_numeric(self._claim.whole):
+        if not is_numeric(self._whole):
             return None
         certificate = self._inequalities.rule_out(case.conjuncts())
         if not certificate:
@@ -117,7 +164,7 @@ class Provers:
         for way in reversed(ways) if _multiplies_sizes(case) else ways:
             if found := way(case, deduction):
                 return found
-        self.notes["First-order logic in z3 found no proof."] = None
+        self.notes[_NO_PROOF] = None
         return None
 
     def _by_inclusions(self, case: Term, deduction: Deduction) -> Argument | None:

@@ -8,9 +8,9 @@ from itertools import permutations
 from typing import Any
 
 from roughsets._clock import now
-from roughsets.claims.provers.first_order import Theory
 from roughsets.claims.provers.instances import Instance
 from roughsets.claims.provers.logic import about_sets, is_numeric, labels_in
+from roughsets.claims.provers.old_order import Theory
 from roughsets.claims.search.searching import Search
 from roughsets.measures import Term, statement
 

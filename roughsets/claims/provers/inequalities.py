@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from roughsets.claims.language.claim import compares
+from roughsets.claims.language.terms import compares
 from roughsets.claims.provers.algebra import Algebra
 from roughsets.claims.provers.certificates import Certificate, Fact, contradiction
 from roughsets.claims.provers.instances import Instance

@@ -6,7 +6,7 @@ from itertools import combinations, permutations, product
 from operator import and_, or_
 from typing import NamedTuple
 
-from roughsets.claims.language.claim import SETS, compares
+from roughsets.claims.language.terms import SETS, compares
 from roughsets.claims.provers.algebra import DECISION
 from roughsets.claims.provers.lemmas import LEMMAS, Lemma, tree_of
 from roughsets.claims.provers.logic import MEANS, Regions, is_basic, labels_in, outer_terms

@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from roughsets.claims.language.claim import WORDS
+from roughsets.claims.language.words import WORDS
 from roughsets.measures import ATTRIBUTES, NUMBER, STATEMENT, Signature, Term, named, parse
 
 

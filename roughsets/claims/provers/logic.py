@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
 
-from roughsets.claims.language.claim import SETS, compares
+from roughsets.claims.language.terms import SETS, compares
+from roughsets.claims.language.translation import TooLarge
 from roughsets.measures import ATTRIBUTES, NUMBER, STATEMENT, SUMS, Term, constant, statement
 
 #: Means over objects, whose lemmas serve a proof better than their definitions do.
@@ -11,10 +12,6 @@ MEANS = ("pure_log_size", "boundary_entropy")
 
 _OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 _MOST_CASES = 64
-
-
-class TooLarge(Exception):
-    """A method would need more room than it is allowed."""
 
 
 def is_basic(term: Term) -> bool:

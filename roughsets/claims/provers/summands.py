@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from roughsets.claims.language.scalars import ARITHMETIC
-from roughsets.measures import NUMBER, X_LOG_X, Term, constant
+from roughsets.measures import LOG2_E, NUMBER, X_LOG_X, Term, constant
 
 X, LOG_X = X_LOG_X.parts
 ONE = constant(1)
@@ -140,6 +140,8 @@ def _expression(term: Term, x: Any) -> Any:
         return sympy.Rational(*term.value.as_integer_ratio())
     if term.op in ("x", "n"):
         return x if term.op == "x" else 1 + sympy.Symbol("m", nonnegative=True)
+    if term == LOG2_E:
+        return 1 / sympy.log(2)
     parts = [_expression(part, x) for part in term.parts]
     if term.op == "log2":
         return sympy.log(parts[0]) / sympy.log(2)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from random import Random
+from typing import Any
 
 from roughsets.claims.language.cases import Case, Labels, as_bits, renumbered
 from roughsets.claims.search.small_tables import Scope
@@ -42,6 +43,25 @@ def random_case(scope: Scope, n: int, rng: Random) -> Case:
         labels, side = column(2), rng.randrange(2)
         sets[name] = as_bits(i for i, label in enumerate(labels) if min(label, 1) == side)
     return Case(columns, decision, sets)
+
+
+def varied(case: Case, rng: Random) -> Case:
+    """Give a case some of these: gaps, measurements or scales for symbols, and ordered classes."""
+
+    def numbers(labels: Labels, steps: int) -> tuple[int, ...]:
+        places = rng.sample(range(max(steps, max(labels)) + 1), max(labels) + 1)
+        return tuple(places[label] for label in labels)
+
+    sets: dict[str, Any] = {}
+    if rng.random() < 0.5:
+        sets["known"] = tuple(tuple(rng.random() < 0.7 for _ in each) for each in case.columns)
+    if rng.random() < 0.4:
+        sets["value"] = tuple(tuple(v / 10 for v in numbers(each, 10)) for each in case.columns)
+    elif not sets or rng.random() < 0.3:
+        sets["scale"] = tuple(numbers(each, 0) for each in case.columns)
+    if rng.random() < 0.7:
+        sets["rank"] = numbers(case.decision, 0)
+    return case._replace(sets=sets)
 
 
 def _random_sets(scope: Scope, rng: Random) -> tuple[int, dict[str, int]]:
@@ -99,8 +119,13 @@ def _part(case: Case, objects: Sequence[int], attributes: Sequence[int]) -> Case
     def rows(column: Labels) -> Labels:
         return renumbered(column[i] for i in objects)
 
-    sets = {}
-    for name, bits in case.sets.items():
-        kept = attributes if name in "PQR" else objects
-        sets[name] = as_bits(new for new, old in enumerate(kept) if bits >> old & 1)
+    sets: dict[str, Any] = {}
+    for name, held in case.sets.items():
+        if name == "rank":
+            sets[name] = tuple(held[i] for i in objects)
+        elif isinstance(held, tuple):
+            sets[name] = tuple(tuple(held[j][i] for i in objects) for j in attributes)
+        else:
+            kept = attributes if name in "PQR" else objects
+            sets[name] = as_bits(new for new, old in enumerate(kept) if held >> old & 1)
     return Case(tuple(rows(case.columns[j]) for j in attributes), rows(case.decision), sets)

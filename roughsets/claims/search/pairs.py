@@ -14,8 +14,9 @@ import numpy as np
 
 from roughsets._compiled import Array
 from roughsets.claims.language.cases import Case, Labels
-from roughsets.claims.language.claim import SETS, Claim
+from roughsets.claims.language.claim import Claim
 from roughsets.claims.language.scalars import ARITHMETIC, RELATIONS
+from roughsets.claims.language.terms import SETS
 from roughsets.claims.search.rule_sets import RuleSets
 from roughsets.claims.search.signatures import (
     Counts,

@@ -12,7 +12,7 @@ from roughsets._clock import now
 from roughsets._progress import progress
 from roughsets.claims.language.cases import Case
 from roughsets.claims.language.evaluation import FAILS, HOLDS, INAPPLICABLE, SKIPPED, Judge
-from roughsets.claims.search.large_tables import random_case, shrunk
+from roughsets.claims.search.large_tables import random_case, shrunk, varied
 from roughsets.claims.search.pairs import PairClaim, space_of
 from roughsets.claims.search.signatures import forget
 from roughsets.claims.search.small_tables import Scope
@@ -39,6 +39,7 @@ class Search:
     #: Every pair of contingency tables has been tried up to so many objects.
     paired: int = 0
     largest: int = 0
+    is_varied: bool = False
     rng: Random = field(default_factory=lambda: Random(0))
 
     @property
@@ -60,12 +61,21 @@ class Search:
         """Try the tables that refute most false claims."""
         return self._smallest(self._small(1000) or self._random(300, 4, 9))
 
+    def variously(self, count: int, most: int) -> Case | None:
+        """Try random tables with gaps, measurements and ordered classes, of rising size."""
+        sizes = (1 + place * min(most, self.max_objects) // count for place in range(count))
+        cases = (varied(random_case(self.scope, n, self.rng), self.rng) for n in sizes)
+        self.is_varied = True
+        return self._smallest(self._first("Tables with gaps and numbers", cases))
+
+    def further(self) -> Case | None:
+        """Try some larger tables."""
+        return self._smallest(self._random(150, 30, 150) or self._random(700, 4, 12))
+
     def thoroughly(self) -> Case | None:
         """Try more small tables, and then ever larger ones."""
         return self._smallest(
-            self._random(150, 30, 150)
-            or self._random(700, 4, 12)
-            or self._small(10_000)
+            self._small(10_000)
             or self._random(100, 150, LARGEST)
             or self._random(8000, 4, 14)
             or self._random(1500, 13, 150)
@@ -108,6 +118,8 @@ class Search:
                 parts.append(f"all of up to {counted(n, 'object')} and {counted(m, 'attribute')}")
         if self.largest > max([self.paired, *most.values()]):
             parts.append(f"random and structured ones of up to {self.largest:,} objects")
+        if self.is_varied:
+            parts.append("random ones with gaps, measurements and ordered classes")
         return "; ".join(parts) or "none"
 
     def _small(self, most_cases: int, max_objects: int = _MOST_LISTED_OBJECTS) -> Case | None:
@@ -133,14 +145,17 @@ class Search:
     def _first(self, label: str, cases: Iterable[Case]) -> Case | None:
         with progress(label, "cases") as advance:
             for case in filter(self._has_the_classes, cases):
-                self.tick()
-                outcome = self.judge(case)
-                self.outcomes[outcome] += 1
-                self.largest = max(self.largest, len(case.decision))
                 advance(1)
-                if outcome == FAILS:
+                if self._tried(case) == FAILS:
                     return case
         return None
+
+    def _tried(self, case: Case) -> str:
+        self.tick()
+        outcome = self.judge(case)
+        self.outcomes[outcome] += 1
+        self.largest = max(self.largest, len(case.decision))
+        return outcome
 
     def _has_the_classes(self, case: Case) -> bool:
         return self.classes is None or len(set(case.decision)) == self.classes

@@ -22,7 +22,7 @@ Layout = tuple[int, ...]
 
 _ABOUT_NAMES_ONLY = {*"PQRC|&-+", *COMPARISONS, "and", "or", "not", "len", "number"}
 _ABOUT_KINDS = {"keeps", "is_reduct", "core"}
-_ABOUT_DECISIONS = {"pos", "cells", "pure", "classes", *_ABOUT_KINDS}
+_ABOUT_DECISIONS = {"D", "pos", "cells", "pure", "classes", *_ABOUT_KINDS}
 
 
 @dataclass(frozen=True)
