@@ -25,11 +25,15 @@ class Solver:
         self._solver.from_string(script)
 
     def check(self, *assumed: str, longest: float = _LONGEST_CALL) -> str:
-        """Return "sat", "unsat" or "unknown", given that the named flags are true."""
+        """Return "sat", "unsat" or "unknown", given that the flags are true, or false after a -."""
         if (seconds := self._deadline - now()) <= 0:
             raise TimeLimitError("The time limit has passed.")
         self._solver.set(timeout=max(int(1000 * min(seconds, longest)), 1))
-        return str(self._solver.check(*(self.z3.Bool(each, self.context) for each in assumed)))
+        flags = (self.z3.Bool(each.removeprefix("-"), self.context) for each in assumed)
+        signed = (
+            ~flag if name[0] == "-" else flag for name, flag in zip(assumed, flags, strict=True)
+        )
+        return str(self._solver.check(*signed))
 
     def core(self) -> set[str]:
         """Return the flags that the last "unsat" needed."""

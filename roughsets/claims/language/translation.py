@@ -45,6 +45,7 @@ UNKNOWNS = {
 #: A least or greatest with such a `value` is told only half of what is true of it.
 REACHED, BOUNDING = "reached", "bounding"
 LETTER = {OBJECT: "o", ATTRIBUTE: "a", OBJECTS: "s"}
+NAMES = {"==": "=", "!=": "distinct", "whole": "is_int", "**": "power", "log2(e)": "log2e"}
 _BOOLEAN = {"|": "(or {} {})", "&": "(and {} {})", "-": "(and {} (not {}))", "~": "(not {})"}
 _DEFINED = ("lower", "upper", "boundary", "pos", "quotient")
 _PREAMBLE = """
@@ -239,14 +240,14 @@ class Translation(ABC):
             return self.text(alike, {**bound, objects[0].value: x, objects[1].value: y})
         if attributes.op == "|" and _has_made_attribute(attributes):
             return call("and", *(self.same(part, bound, x, y) for part in attributes.parts))
-        return self._agree(partial(self.text, attributes, bound), x, y)
+        return self._agree(attributes, bound, x, y)
 
-    def _agree(self, attributes: Callable[[str], str], x: str, y: str) -> str:
+    def _agree(self, attributes: Term, bound: Bound, x: str, y: str) -> str:
         def on(a: str) -> str:
             equal = f"(= (value {x} {a}) (value {y} {a}))"
             if "known" in self.ops:
                 equal = f"(ite (known {x} {a}) (and (known {y} {a}) {equal}) (not (known {y} {a})))"
-            return f"(=> {attributes(a)} {equal})"
+            return f"(=> {self.text(attributes, bound, a)} {equal})"
 
         return self.forall("a", on)
 
@@ -309,8 +310,7 @@ class Translation(ABC):
             return f"(and {within} {around})" if op == "==" else f"(not (and {within} {around}))"
         if not parts:
             return "true" if op == "and" else "false"
-        name = {"==": "=", "!=": "distinct", "whole": "is_int"}.get(op, op)
-        return call(name, *(self.text(part, bound) for part in parts))
+        return call(NAMES.get(op, op), *(self.text(part, bound) for part in parts))
 
     def _within(self, one: Term, other: Term, bound: Bound, *at: str, sort: str = "") -> str:
         sort = sort or one.sort
@@ -417,4 +417,4 @@ def _arithmetic(term: Term, numbers: list[str]) -> str:
         factors = ["base"] * abs(constants[1].numerator) or ["1.0"]
         product = f"(let ((base {numbers[0]})) {reduce(partial(call, 'times'), factors)})"
         return product if constants[1] >= 0 else call("over", "1.0", product)
-    return call({"**": "power", "log2(e)": "log2e"}.get(op, op), *numbers)
+    return call(NAMES.get(op, op), *numbers)

@@ -62,6 +62,7 @@ _MEANINGS = (
     "gini(P) = sum(len(P(x) & D(x)) / len(P(x)) - len(D(x)) / n for x in U) / n",
     "majority_share(P) = sum(max(len(P(x) & D(y)) for y in U) / len(P(x)) for x in U) / n",
     "covers(K) = all(k != ~U for k in K) and all(any(x in k for k in K) for x in U)",
+    "has_1(X) = any(x == x for x in X)",
     "has_2(X) = any(x != y for x in X for y in X)",
     "has_3(X) = any(x != y != z != x for x in X for y in X for z in X)",
     "has_4(X) = any(has_3(X - {x}) for x in X)",

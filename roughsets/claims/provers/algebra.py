@@ -150,6 +150,12 @@ class Algebra:
             return result
         if term.op == "log2" and (logarithm := self._logarithm(parts[0])):
             return logarithm
+        if term.op == "log2":  # less the powers of n, so that log2(a / n) is known from log2(a)
+            (top, above), bottom = _without_n(parts[0].top), parts[0].bottom
+            power, rest = above - bottom[N], frozenset(bottom.items() - {(N, bottom[N])})
+            shown = f"{term} - {power} * log2(n)" if power else str(term)
+            unknown = self._unknown(("log2", top, rest), shown)
+            return _sum(unknown, self._unknown("log n", "log2(n)"), power)
         if term.op == "**" and parts[0] == _whole(1):
             return parts[0]
         keys = ((each.top, frozenset(each.bottom.items())) for each in parts)

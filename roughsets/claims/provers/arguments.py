@@ -1,10 +1,12 @@
 """Showing that a statement holds in no table: by algebra where that serves, and else by z3."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from importlib import import_module
+from functools import partial
+from itertools import permutations
 
 from roughsets.claims.language.claim import Claim, is_classical
+from roughsets.claims.language.evaluation import judge_of
 from roughsets.claims.language.scalars import Undefined
 from roughsets.claims.language.solver import WITHOUT_Z3
 from roughsets.claims.language.terms import compares, negation
@@ -21,13 +23,14 @@ from roughsets.claims.provers.logic import (
     meanings,
     normal,
 )
-from roughsets.claims.provers.old_order import Theory
 from roughsets.claims.provers.rewriting import halves, in_block_sums
 from roughsets.claims.search.searching import Search
-from roughsets.measures import NUMBER, Term, statement
+from roughsets.claims.search.small_tables import Scope
+from roughsets.measures import NUMBER, SUMS, Term, constant, statement
 
 ALGEBRA, LOGIC = "algebra", "first-order logic"
 _WITHOUT_Z3 = f"First-order logic was not tried. {WITHOUT_Z3}"
+_MOST_FACTORS = 6
 _NO_PROOF = "First-order logic in z3 found no proof."
 
 
@@ -96,6 +99,12 @@ class Provers:
             if effort == 0 and is_classical(self._whole):
                 if (found := self._by_cases(in_block_sums(supposition), lemmas)) or lemmas:
                     return found
+            if (
+                effort == 1
+                and is_classical(self._whole)
+                and (found := self._by_factors(supposition))
+            ):
+                return found
             argument = Argument()
             for case in cases:
                 if not (found := self._proved.get(case) or self._by_attempts(case, effort)):
@@ -109,8 +118,30 @@ class Provers:
             self.notes[_WITHOUT_Z3] = None
         return None
 
-    def _by_attempts(self, case: Term, effort: int) -> Argument | None:
-        laws = by_attempts(case, self._claim.whole, effort, self._clock.deadline)
+    def _by_factors(self, supposition: Term) -> Argument | None:
+        """Show which factors of its products are at least 0 or at most another, and then multiply."""
+        supposition = in_block_sums(supposition)
+        factors = list(dict.fromkeys(_factors(supposition)))
+        if not 1 < len(factors) <= _MOST_FACTORS:
+            return None
+        guesses = [statement("<=", constant(0), each) for each in factors]
+        guesses += [statement("<=", each, constant(1)) for each in factors]
+        guesses += [statement("<=", a, b) for a, b in permutations(factors, 2) if a.op == b.op]
+        premise, argument, facts = in_block_sums(self._claim.premise), Argument(restates=False), []
+        for guess in guesses:
+            part = Claim(premise, guess)
+            search = Search(judge_of(part), Scope.of(part), self._clock.deadline, effort=0.3)
+            if not search.quickly() and (
+                found := Provers(part, search)._by_cases(part.failure, None)
+            ):
+                argument += found + Argument((f"Hence {guess}.",))
+                facts.append(guess)
+        case = statement("and", supposition, *facts)
+        found = self._by_attempts(case, 1, factors)
+        return found and argument + found
+
+    def _by_attempts(self, case: Term, effort: int, opaque: Sequence[Term] = ()) -> Argument | None:
+        laws = by_attempts(case, self._claim.whole, effort, self._clock.deadline, opaque)
         if laws is None:
             self.notes[_NO_PROOF] = None
             return None
@@ -130,7 +161,7 @@ class Provers:
         except Undefined:
             return Argument(("A divisor is then always 0.",), (ALGEBRA,), restates=False)
         self._lemmas = instances(whole, regions) if lemmas is None else lemmas
-        self._theory = Theory(regions, algebra)
+        self._deduction = partial(Deduction, regions, algebra, self._clock.deadline)
         self._inequalities = Inequalities(algebra, self._lemmas, self._clock.tick)
         try:
             cases = [statement("and", *each) for each in alternatives(supposed)]
@@ -155,11 +186,7 @@ class Provers:
         return Argument(steps, (ALGEBRA,), instances_of(certificate), restates)
 
     def _by_logic(self, case: Term) -> Argument | None:
-        try:
-            deduction = Deduction(import_module("z3"), self._theory, self._clock)
-        except ImportError:
-            self.notes[_WITHOUT_Z3] = None
-            return None
+        deduction = self._deduction()
         ways = [self._by_deduction, self._by_inclusions]
         for way in reversed(ways) if _multiplies_sizes(case) else ways:
             if found := way(case, deduction):
@@ -186,6 +213,17 @@ class Provers:
             *(f"    {each.statement}    [{each.lemma.name}]" for each in needed),
         )
         return Argument(steps, (LOGIC,), needed, len(needed) == 1)
+
+
+def _factors(term: Term) -> Iterator[Term]:
+    """Yield what the claim's own products multiply, but for constants."""
+    is_product = term.op == "*" and all(part.op != "number" for part in term.parts)
+    if is_product or (term.op == "**" and term.parts[1].op == "number"):
+        for part in term.parts:
+            yield from list(_factors(part)) or ([] if part.op == "number" else [part])
+    elif term.op not in ("measure", *SUMS):
+        for part in term.parts:
+            yield from _factors(part)
 
 
 def _multiplies_sizes(case: Term) -> bool:

@@ -1,6 +1,6 @@
 """Proofs about any model, by handing z3 the claim in one form after another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from roughsets.claims.language.domains import conditions
@@ -32,16 +32,16 @@ class Attempt(NamedTuple):
 
 
 _SIMPLEX, _BY_MODELS = (("arith.solver", 2),), (("ematching", False),)
-_FIRST = (Attempt(), Attempt("cleared", True), Attempt("", False, _SIMPLEX))
+_FIRST = (Attempt(), Attempt("cleared sizes", True), Attempt("", False, _SIMPLEX))
 _FURTHER = (
     Attempt("", True, _SIMPLEX),
-    Attempt("cleared regions", True),
-    Attempt("mean", True),
-    Attempt("rearranged single", True),
+    Attempt("cleared regions sizes", True),
+    Attempt("mean sizes", True),
+    Attempt("rearranged single sizes", True),
     Attempt("chains"),
     Attempt("cleared exact"),
     Attempt("", False, _BY_MODELS),
-    Attempt("strict crosswise"),
+    Attempt("strict crosswise sizes"),
     Attempt("chains", True),
     Attempt("cleared regions exact", True),
     Attempt("cleared mean rearranged strict", True),
@@ -51,14 +51,19 @@ _FURTHER = (
 EFFORTS = ((_FIRST, 250_000), (_FURTHER + _FIRST, 1_000_000), (_FIRST + _FURTHER, 6_000_000))
 
 
-def by_attempts(case: Term, whole: Term, effort: int, deadline: float) -> list[str] | None:
-    """Return the lemmas with which z3 finds a case of a claim absurd, if it does."""
+def by_attempts(
+    case: Term, whole: Term, effort: int, deadline: float, opaque: Sequence[Term]
+) -> list[str] | None:
+    """Return the lemmas with which z3 finds a case of a claim absurd, if it does.
+
+    Of the `opaque` numbers, z3 knows only what the case says.
+    """
     attempts, work = EFFORTS[effort]
     tried = set()
     for attempt in attempts:
         more = attempt.more.split()
         chains = list(_chains(whole)) if "chains" in more else []
-        theory = Sums(whole.ops, attempt.in_turn, more)
+        theory = Sums(whole.ops, attempt.in_turn, more, opaque)
         supposed = case if "both_sides" in more else one_sided(case)
         script = theory.script([supposed, *conditions(whole), *chains])
         if (script, attempt.options) in tried:

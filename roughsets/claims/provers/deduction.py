@@ -7,21 +7,20 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import permutations
 from typing import Any
 
-from roughsets._clock import now
+from roughsets.claims.language.solver import Solver
+from roughsets.claims.provers.algebra import Algebra
 from roughsets.claims.provers.instances import Instance
-from roughsets.claims.provers.logic import about_sets, is_numeric, labels_in
-from roughsets.claims.provers.old_order import Theory
-from roughsets.claims.search.searching import Search
+from roughsets.claims.provers.linearized import Linearized
+from roughsets.claims.provers.logic import Regions, about_sets, is_numeric, labels_in
 from roughsets.measures import Term, statement
 
 Options = dict[str, Any]
 
 # The limits are in z3's own measure of work, which is the same on any machine.
-_GLANCE: Options = {"rlimit": 25_000, "mbqi": False}
-_LOOK: Options = {"rlimit": 100_000}
-_SECOND_LOOKS = (_LOOK | {"qi.eager_threshold": 3.0}, _LOOK | {"ematching": False})
-_STUDY: Options = {"rlimit": 1_000_000, "random_seed": 1}
-_LONGEST_CALL = 5  # seconds, for the few parts of z3 that do not count their work
+_GLANCE: Options = {"rlimit": 25_000, "mbqi": False, "in_turn": True}
+_LOOK: Options = {"rlimit": 100_000, "mbqi": False, "in_turn": True}
+_SECOND_LOOKS = ({"rlimit": 100_000}, {"rlimit": 100_000, "ematching": False})
+_STUDY: Options = _LOOK | {"rlimit": 1_000_000, "qi.eager_threshold": 5.0}
 _ROUNDS = 2
 _MOST_SIZES = 6
 
@@ -32,11 +31,11 @@ Known = dict[Term, tuple[Instance, ...]]
 class Deduction:
     """Shows that statements cannot all hold."""
 
-    def __init__(self, z3: Any, theory: Theory, clock: Search) -> None:
-        self._z3 = z3
-        self._context = z3.Context()
-        self._theory = theory
-        self._clock = clock
+    def __init__(self, regions: Regions, algebra: Algebra, deadline: float) -> None:
+        self._regions = regions
+        self._algebra = algebra
+        self._deadline = deadline
+        self._context = Solver("", deadline).context
 
     def rule_out(self, case: Term, lemmas: Sequence[Instance]) -> tuple[Instance, ...] | None:
         """Return the instances with which the case is absurd, if it is found to be."""
@@ -86,8 +85,8 @@ class Deduction:
             if (found := self._absurd(arithmetic, known)) is not None:
                 return found
             for atom in list(left):
-                flag = self._z3.Bool(self._theory.name_of(atom), self._context)
-                for finding, doubt in (atom, self._z3.Not(flag)), (statement("not", atom), flag):
+                flag = self._theory.name_of(atom)
+                for finding, doubt in (atom, f"-{flag}"), (statement("not", atom), flag):
                     if (why := self._absurd(arithmetic, known, doubt)) is not None:
                         on_sets[finding] = why
                         left.remove(atom)
@@ -118,7 +117,7 @@ class Deduction:
         return {each: why for each, why in known.items() if self._labels(each) <= wanted}
 
     def _labels(self, term: Term) -> set[tuple[str, Hashable]]:
-        return {(kind, self._theory.regions.of(attributes)) for kind, attributes in labels_in(term)}
+        return {(kind, self._regions.of(attributes)) for kind, attributes in labels_in(term)}
 
     def _implies(self, known: Known, finding: Term) -> tuple[Instance, ...] | None:
         return self._first([known | {statement("not", finding): ()}], _GLANCE)
@@ -131,27 +130,19 @@ class Deduction:
                     return found
         return None
 
-    def _solver(self, known: Known, effort: Options, hide_sets: bool = False) -> Any:
-        solver = self._z3.SimpleSolver(ctx=self._context)
-        solver.set(**effort, ctrl_c=False)
-        flags = {f"known{place}": each for place, each in enumerate(known)}
-        solver.from_string(self._theory.script(flags, hide_sets))
-        return solver
+    def _solver(self, known: Known, effort: Options, hide_sets: bool = False) -> Solver:
+        options = dict(effort)
+        self._theory = Linearized(
+            self._regions, self._algebra, hide_sets, options.pop("in_turn", False)
+        )
+        script = self._theory.flagged({f"known{place}": each for place, each in enumerate(known)})
+        return Solver(script, self._deadline, self._context, **options)
 
-    def _absurd(self, solver: Any, known: Known, *more: Any) -> tuple[Instance, ...] | None:
-        self._clock.tick()
-        seconds = min(self._clock.deadline - now(), _LONGEST_CALL)
-        solver.set(timeout=max(int(1000 * seconds), 1))
-        if solver.check(self._z3.Bool("everything", self._context), *more) != self._z3.unsat:
+    def _absurd(self, solver: Solver, known: Known, *more: str) -> tuple[Instance, ...] | None:
+        if solver.check("everything", *more) != "unsat":
             return None
         # Ask again with a flag for each statement, to learn which were needed.
         names = [f"known{place}" for place in range(len(known))]
-        if (
-            solver.check(*(self._z3.Bool(name, self._context) for name in names), *more)
-            == self._z3.unsat
-        ):
-            core = {each.decl().name() for each in solver.unsat_core()}
-        else:
-            core = set(names)
+        core = solver.core() if solver.check(*names, *more) == "unsat" else set(names)
         needed = (why for name, why in zip(names, known.values(), strict=True) if name in core)
         return tuple(dict.fromkeys(each for why in needed for each in why))

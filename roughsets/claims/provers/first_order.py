@@ -5,9 +5,18 @@ here. So what has no model holds in no case. A model shows nothing.
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from roughsets.claims.language.translation import SORTS, VARIABLE, Loop, Translation, call, declared
+from roughsets.claims.language.translation import (
+    SORTS,
+    VARIABLE,
+    Bound,
+    Loop,
+    Translation,
+    call,
+    declared,
+)
+from roughsets.measures import Term
 
 _SORTS = """
 (declare-sort Object 0) (declare-sort Attribute 0) (declare-sort Subset 0) (declare-sort Row 0)
@@ -27,11 +36,12 @@ class Theory(Translation):
     is reached, where witnesses for its objects would breed without end.
     """
 
-    parameter = r"\((?:row_\w+|decision)(?: (?!OWN\b)[oasr]\d+)+\)|" + Translation.parameter
+    parameter = r"\((?:row_\w+|decision) (?!OWN\b)o\d+\)|" + Translation.parameter
 
     def __init__(self, ops: frozenset[str], in_turn: bool) -> None:
         super().__init__(ops, _SORTS)
         self._in_turn = in_turn
+        self._rows: dict[Term, str] = {}
         self._with_sums: set[str] = set()
         #: The sums that occur, by their text. Of each, z3 knows only what lemmas say.
         self.sums: dict[str, tuple[Loop, Sequence[str]]] = {}
@@ -84,13 +94,17 @@ class Theory(Translation):
         self.sums[total] = loop, arguments
         return total
 
-    def _agree(self, attributes: Callable[[str], str], x: str, y: str) -> str:
-        (a,) = self.fresh("a")
-        loop, arguments = self.loop(a, {"Bool": attributes(a)})
-        name = f"row_{loop.name}"
-        if self.declare(name, loop.letters + "o", "Row"):
-            *free, one, other = self.fresh(loop.letters + "oo")
-            rows = [call(name, *free, each) for each in (one, other)]
-            agree = super()._agree(lambda each: loop.part(0, free, each), one, other)
-            self.axiom(f"(= {call('=', *rows)} {agree})", *rows)
-        return call("=", *(call(name, *arguments, each) for each in (x, y)))
+    def _agree(self, attributes: Term, bound: Bound, x: str, y: str) -> str:
+        if attributes.free:
+            return super()._agree(attributes, bound, x, y)
+        return call("=", self.row(attributes, x), self.row(attributes, y))
+
+    def row(self, attributes: Term, x: str) -> str:
+        """Return what two objects share just when they agree on a fixed set of attributes."""
+        if attributes not in self._rows:
+            self._rows[attributes] = name = f"row_{len(self._rows)}"
+            self.declare(name, "o", "Row")
+            objects = self.fresh("oo")
+            rows = [call(name, each) for each in objects]
+            self.axiom(f"(= {call('=', *rows)} {super()._agree(attributes, {}, *objects)})", *rows)
+        return call(self._rows[attributes], x)

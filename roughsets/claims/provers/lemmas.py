@@ -98,6 +98,25 @@ LEMMAS = (
         "A block that is not pure has two cells or more.",
     ),
     Lemma(
+        "counting",
+        "nested",
+        "(determines(P, Q) or blocks(P, 1) + 1 <= blocks(P | Q, 1))"
+        " and (pos(P) == U or len(pos(P)) + 2 <= n)",
+        "A block that splits gives at least one more, and a mixed block has two objects or more.",
+    ),
+    Lemma(
+        "Jensen",
+        "sets",
+        "entropy(P) >= -log2(knowledge_granulation(P))"
+        " and entropy(P) * ln(2) >= 1 - knowledge_granulation(P)"
+        " and blocks(P, 1) * blocks(P, x**2) >= n**2"
+        " and majority_share(P) * classes(1) >= 1"
+        " and conditional_entropy(P) >= 2 * (1 - majority_share(P))",
+        "The logarithm is concave, ln x is at most x − 1, and a mean of squares is at least the"
+        " square of the mean. The largest share s of a block is at least the mean share, and its"
+        " entropy at least 2 (1 − s), which is linear where the entropy is concave.",
+    ),
+    Lemma(
         "growing region",
         "nested",
         "len(pos(P)) <= len(pos(P | Q))",

@@ -1,6 +1,7 @@
 """Normal forms of statements, and of sets of attributes."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
 from itertools import product
 
 from roughsets.claims.language.terms import SETS, compares
@@ -63,10 +64,15 @@ def alternatives(term: Term) -> list[tuple[Term, ...]]:
 
 
 def meanings(term: Term) -> Iterator[Term]:
-    """Yield what each abs, min and max means, and that each logarithm's argument is positive."""
+    """Yield what each abs, min, max and root means, and that each logarithm's argument is positive."""
     for each in dict.fromkeys(outer_terms(term)):
         if each.op == "log2" and each.parts[0].op != "n":
             yield statement(">", each.parts[0], constant(0))
+        elif each.op == "**" and each.parts[1] == constant(Fraction(1, 2)):
+            yield from (
+                statement(">=", each, constant(0)),
+                statement("==", each * each, each.parts[0]),
+            )
         elif each.op in ("abs", "min", "max"):
             choices = each.parts
             if each.op == "abs":

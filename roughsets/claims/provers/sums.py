@@ -9,6 +9,7 @@ from itertools import combinations, product
 from roughsets.claims.language.terms import FAMILY, MEMBER, compares
 from roughsets.claims.language.translation import (
     LETTER,
+    NAMES,
     VARIABLE,
     Bound,
     Loop,
@@ -54,8 +55,10 @@ PRODUCTS = """
     (=> (and (< a 0) (< b 0)) (> p 0))))
 (define-fun grows ((a Real) (b Real) (c Real) (d Real) (p Real) (q Real)) Bool
     (=> (and (< 0 a) (<= a c) (or (<= 0 d) (= a c)))
-        (and (=> (<= b d) (<= p q)) (=> (< b d) (< p q)))))"""
+        (and (=> (<= b d) (<= p q)) (=> (< b d) (< p q))
+             (=> (= a c) (and (= (> (+ b d) 1) (> (+ p q) a)) (= (< (+ b d) 1) (< (+ p q) a)))))))"""
 _MOST_IN_A_DIAGRAM = 6
+_MOST_IN_A_MIX = 8
 _MOST_SUMS = 14
 _MOST_PRODUCTS = 500
 _HIGHEST_COUNT = 4
@@ -69,11 +72,15 @@ Polynomial = dict[Monomial, Fraction]
 class Sums(Theory):
     """A theory that compares the sums that it meets term by term, and states some `more` lemmas."""
 
-    def __init__(self, ops: frozenset[str], in_turn: bool, more: Collection[str]) -> None:
+    def __init__(
+        self, ops: frozenset[str], in_turn: bool, more: Collection[str], opaque: Sequence[Term] = ()
+    ) -> None:
         super().__init__(ops, in_turn)
         self._more = more
+        self._opaque = opaque
         #: The sums that are sizes.
         self._counts: set[Loop] = set()
+        self._summands: dict[str, Callable[[str], Polynomial]] = {}
         #: The functions of reals that occur.
         self.functions: list[str] = []
 
@@ -191,11 +198,17 @@ class Sums(Theory):
         return total
 
     def _number(self, term: Term, bound: Bound) -> str:
+        if term in self._opaque:
+            self.declare(name := f"opaque{self._opaque.index(term)}", "", "Real")
+            return name
         text = super()._number(term, bound)
         if term.op in ("n", "len"):
             self._counts.add(self.sums[text][0])
         if term.op == "len" and "singleton" in term.ops:
-            self._count_to(2, term, bound)
+            self.axiom(f"(= {self._capped(term, 2, bound)} (min2 {text} 2))", text)
+        if term.op == "sum":
+            own, _, body = term.parts
+            self._summands[text] = lambda x: self._expanded(body, {**bound, own.value: x})
         if term.op == "sum" and "mean" in self._more:
             self._mean(text, self.text(Term("len", NUMBER, term.parts[1:2]), bound))
         if term.op == "sum" and "rearranged" in self._more:
@@ -207,17 +220,18 @@ class Sums(Theory):
         if compares(term, NUMBER):
             left, right = (over_objects(each) if each.op in SUMS else each for each in term.parts)
             for one, other in (left, right), (right, left):
-                if one.op == "len" and other.op == "number":
-                    self._count_to(int(other.value) + 1, one, bound)
+                if one.op == "len" and other.op == "number" and 0 <= other.value < _HIGHEST_COUNT:
+                    capped = self._capped(one, int(other.value) + 1, bound)
+                    if "sizes" not in self._more:
+                        sides = [
+                            capped if each is one else self.text(each, bound)
+                            for each in (left, right)
+                        ]
+                        return call(NAMES.get(term.op, term.op), *sides)
+                    total = self.text(one, bound)
+                    self.axiom(f"(= {capped} (min2 {total} {int(other.value) + 1}))", total)
             gap = self._expanded(left - right, bound)
-            mixes: dict[tuple[str, Monomial], dict[str, Fraction]] = defaultdict(dict)
-            for monomial, weight in _without_divisors(gap)[0].items():
-                for total in (each for each, power in monomial if each in self.sums and power == 1):
-                    others = tuple(each for each in monomial if each[0] != total)
-                    mixes[self.sums[total][0].letter, others][total] = weight
-            for weights in mixes.values():
-                if 1 < len(weights) <= _MOST_IN_A_DIAGRAM:
-                    self._signs(weights)
+            self._mixes(_without_divisors(gap)[0])
             if "cleared" in self._more:
                 return self._cleared(term.op, gap)
         return super()._statement(term, bound)
@@ -233,18 +247,34 @@ class Sums(Theory):
         for divisor, power in divisors:
             if power % 2:
                 text = f"(let ((gap {text})) (ite (< {divisor} 0) (- gap) gap))"
-        return call({"==": "=", "!=": "distinct"}.get(op, op), text, "0.0")
+        return call(NAMES.get(op, op), text, "0.0")
 
-    def _count_to(self, most: int, size: Term, bound: Bound) -> None:
-        """A set has at least k members just when k different ones are in it."""
-        total = super()._number(size, bound)
-        for k in range(2, most + 1) if most <= _HIGHEST_COUNT else ():
-            has_k = self.text(meaning(f"has_{k}", *size.parts), bound)
-            self.axiom(f"(ite {has_k} (>= {total} {k}) (<= {total} {k - 1}))", total)
+    def _capped(self, size: Term, most: int, bound: Bound) -> str:
+        """Count up to a small number, by asking for so many different members."""
+        has = (self.text(meaning(f"has_{k}", *size.parts), bound) for k in range(1, most + 1))
+        return call("+", *(f"(ite {each} 1.0 0.0)" for each in has))
+
+    def _mixes(self, polynomial: Polynomial) -> None:
+        """Compare term by term the sums that have the same other factors, and then their terms."""
+        mixes: dict[tuple[str, Monomial], dict[str, Fraction]] = defaultdict(dict)
+        for monomial, weight in polynomial.items():
+            for total in (each for each, power in monomial if each in self.sums and power == 1):
+                others = tuple(each for each in monomial if each[0] != total)
+                mixes[self.sums[total][0].letter, others][total] = weight
+        for (letter, _), weights in mixes.items():
+            if 1 < len(weights) <= _MOST_IN_A_MIX:
+                self._signs(weights)
+                (x,) = self.fresh(letter)
+                terms = (
+                    (monomial, weights[total] * weight)
+                    for total in filter(self._summands.__contains__, weights)
+                    for monomial, weight in self._summands[total](x).items()
+                )
+                self._mixes(_collected(terms))
 
     def _expanded(self, term: Term, bound: Bound) -> Polynomial:
         """Multiply a number out. A divisor is a factor with a negative power."""
-        op, parts = term.op, term.parts
+        op, parts = "" if term in self._opaque else term.op, term.parts
         if op == "number":
             return {(): term.value} if term.value else {}
         if op == "measure" and parts[1:]:
