@@ -13,6 +13,8 @@ import roughsets as rs
 from benchmarks.harness import ROOT, heading, in_new_process, race, row, seconds
 from benchmarks.timing import best
 from proofs.catalogue import classical
+from proofs.models import CHAPTERS, chapter
+from proofs.statements import Statement
 from tests import plain
 
 _NOISE = 1e-9
@@ -55,10 +57,13 @@ def verdicts():
     rs.prove('core("pairs") == core()')
     rs.prove("gain(P) >= 0 and lower(X, P) <= X")
     times = defaultdict(list)
-    for claim, given in [*((s.claim, s.given) for s in classical()), ("entropy(P) <= 6", None)]:
+    large = Statement("", None, "entropy(P) <= 6")
+    for each in [*classical(), large, *(each for model in CHAPTERS for each in chapter(model))]:
         started = time.perf_counter()
-        verdict = rs.prove(claim, given).verdict
-        times[verdict].append(time.perf_counter() - started)
+        verdict = rs.prove(each.claim, each.given, define=each.definitions).verdict
+        times[verdict + ", other models" * bool(each.definitions)].append(
+            time.perf_counter() - started
+        )
     heading("verdict of prove", "claims", "median", "longest")
     for verdict, each in times.items():
         row(verdict, str(len(each)), seconds(median(each)), seconds(max(each)))

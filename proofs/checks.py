@@ -26,7 +26,7 @@ class Sample(NamedTuple):
 
 def by_the_prover(statement: Statement) -> Outcome:
     """Compare the verdict of `prove` with the one that is claimed."""
-    proof = rs.prove(statement.claim, statement.given)
+    proof = rs.prove(statement.claim, statement.given, define=statement.definitions)
     if proof.verdict != statement.verdict:
         return Outcome(False, f"is not {statement.verdict}:\n{proof}")
     if proof.counterexample:

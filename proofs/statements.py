@@ -19,6 +19,7 @@ class Statement(NamedTuple):
     given: str | None
     claim: str
     verdict: str = "proved"
+    definitions: tuple[str, ...] = ()
 
 
 class Outcome(NamedTuple):

@@ -91,11 +91,11 @@ def refute(
 ) -> Counterexample | None:
     """Return a small decision table where `premise` holds and `conclusion` fails, or None.
 
-    Both are in the language of `prove`. Given alone, the first argument is the claim itself. It
-    may then be a function of a table, which returns whether the statement holds, or None to skip
-    the table. A function also gets tables with gaps, measurements and ordered classes, and one on
-    which it raises `RoughSetsError` is skipped. `classes` fixes the number of decision classes, and `nested` keeps to
-    Q ⊆ P.
+    Both are in the language of `prove`, with its `measures` and `define`. `classes` fixes the
+    number of decision classes, and `nested` keeps to Q ⊆ P. Given alone, the first argument is the
+    claim itself. It may then be a function of a table, which returns whether the statement holds,
+    or None to skip the table. A function also gets tables with gaps, measurements and ordered
+    classes, and a table on which it raises `RoughSetsError` is skipped.
 
     Small tables are tried in order of size, and then larger random and structured ones, which are
     shrunk. Verdicts are exact. None is no proof, and comes with a warning if the premise never

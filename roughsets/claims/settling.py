@@ -1,9 +1,10 @@
 """The search and the provers in turn: on a claim, on its side conditions, and on mended forms."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations, product
 
+from roughsets._clock import now
 from roughsets.claims.language.cases import Case
 from roughsets.claims.language.claim import Claim
 from roughsets.claims.language.domains import conditions
@@ -16,6 +17,7 @@ from roughsets.errors import TimeLimitError
 from roughsets.measures import statement
 
 _PAIRED_AT_LAST = 10
+_SECONDS_TO_MEND = 3  # the verdict is known by then, and should not wait long
 
 
 class Trial:
@@ -32,6 +34,7 @@ class Trial:
     def run(self, rounds: int = 3) -> str:
         """Return the verdict. A proof ends the trial once the premise has held in some case."""
         search = self.search
+        stages: list[Callable[[], Case | None]]
         stages = [partial(first_stage, search, self._pair), search.further, self._thoroughly]
         try:
             for effort, stage in enumerate(stages[:rounds]):
@@ -68,7 +71,7 @@ def assumptions(claim: Claim, deadline: float) -> Iterator[str]:
     of_premise = conditions(claim.premise)
     for condition in conditions(claim.whole):
         premise = statement("and", *known) if condition in of_premise else claim.premise
-        question = Claim(premise, condition)
+        question = claim.side_question(premise, condition)
         if Trial(question, deadline).run(rounds=1) in ("refuted", "open"):
             text = (
                 f"({condition})"
@@ -80,6 +83,7 @@ def assumptions(claim: Claim, deadline: float) -> Iterator[str]:
 
 def mending_properties(claim: Claim, case: Case, deadline: float) -> Iterator[str]:
     """Yield the least sets of properties of its relations under which a false claim is proved."""
+    deadline = min(deadline, now() + _SECONDS_TO_MEND)
     relations = claim.variables("STFG")
     holders = [*([each] for each in relations), *([relations] if relations[1:] else [])]
     subsets = [each for size in (1, 2, 3) for each in combinations(PROPERTIES, size)]
@@ -94,7 +98,7 @@ def mending_properties(claim: Claim, case: Case, deadline: float) -> Iterator[st
         if FAILS in map(judge_of(mended), counterexamples):
             continue
         trial = Trial(mended, deadline)
-        if trial.run(rounds=2) == "proved" and trial.search.applicable:
+        if trial.run(rounds=1) == "proved" and trial.search.applicable:
             enough.append(set(asked))
             yield text
         if trial.case:

@@ -157,3 +157,19 @@ def test_a_function_is_refuted_on_a_table_that_cannot_shrink():
     assert len(rs.refute(lambda table: len(table) < 40).table) == 40
     with pytest.raises(rs.RoughSetsError, match="True, False"):
         rs.refute(len)
+
+
+@pytest.mark.long
+def test_a_function_also_meets_gaps_measurements_and_ordered_classes():
+    gaps, near, order = rs.Incomplete("any"), rs.Neighborhood(0.3), rs.Dominance()
+    found = rs.refute(lambda t: gaps.dependency(t, t.conditions[:-1]) <= gaps.dependency(t)).table
+    assert (len(found), None in found.columns()[0].decoded().tolist()) == (3, True)
+    found = rs.refute(lambda t: near.dependency(t) == rs.Neighborhood(0.01).dependency(t)).table
+    assert near.dependency(found) < rs.Neighborhood(0.01).dependency(found)
+    # Dominance refuses symbols without an order, and those tables are skipped.
+    assert len(rs.refute(lambda t: order.dependency(t) > 0).table) == 2
+
+
+def test_a_function_that_is_refused_on_every_table_raises():
+    with pytest.raises(rs.RoughSetsError, match="no attribute 'z'"):
+        rs.refute(lambda table: bool(table.positive_region(["z"])), max_objects=2)

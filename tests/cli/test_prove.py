@@ -35,3 +35,17 @@ def test_two_premises_are_each_read_alone(run, file):
     output = run("prove", file("n == 2 given n < 3"), "--given", "n > 1  # all", "--json")[1]
     assert json.loads(output)["rows"][0]["given"] == "(n > 1) and (n < 3)"
     assert run("prove", file("n > 0 given n < 3) or (n > 3"), "--given", "n > 1")[0] == 2
+
+
+def test_a_definition_holds_for_the_lines_after_it(run, file):
+    path = file("f(X) = X & g\nf(X) <= X\nf(X) = X | g  # again\nf(X) <= X\n")
+    rows = json.loads(run("prove", path, "--define", "g = Y", "--json")[1])["rows"]
+    assert [(row["line"], row["verdict"]) for row in rows] == [(2, "proved"), (4, "refuted")]
+    code, _, notes = run("prove", file("n > 0\nf(X) = g(X)\ng(X) = X"))
+    assert (code, "Line 2" in notes) == (2, True)
+
+
+def test_a_counterexample_that_is_no_table_is_not_saved(run, tmp_path):
+    path = tmp_path / "witness.csv"
+    _, output, notes = run("refute", "serial(S)", "f", "--define", "f = reflexive(S)", "-o", path)
+    assert ("S(0) = " in output, "no table" in notes, path.exists()) == (True, True, False)

@@ -92,6 +92,7 @@ def test_wrong_witnesses_fail():
 def test_one_failure_fails_the_run(monkeypatch, capsys):
     monkeypatch.setattr(proofs, "statements", lambda: [next(falsified())])
     monkeypatch.setattr(proofs, "classical", list)
+    monkeypatch.setattr(proofs, "CHAPTERS", {})
     assert proofs.main(["--max-objects", "4"]) == 1
     assert capsys.readouterr().out.count("FAILED") == 1
 

@@ -9,7 +9,7 @@ from typing import Self
 
 from roughsets.claims.language.parser import ClaimParser, binding, defined
 from roughsets.claims.language.terms import STRUCTURES, negation
-from roughsets.claims.language.words import NUMBERED, WORDS
+from roughsets.claims.language.words import NUMBERED, WORDS, meaning
 from roughsets.errors import RoughSetsError
 from roughsets.measures import MEASURES, STATEMENT, Measure, Term, Vocabulary, as_parsed, statement
 
@@ -45,6 +45,11 @@ class Claim:
         """Return the claim with one more premise."""
         return replace(self, premise=statement("and", self.premise, condition))
 
+    def side_question(self, premise: Term, conclusion: Term) -> "Claim":
+        """Return another claim about the same cases: they have gaps if this one's do."""
+        question = Claim(premise, conclusion)
+        return question.given(meaning("has_gaps_or_not")) if "known" in self.whole.ops else question
+
     @cached_property
     def whole(self) -> Term:
         """The premise and the conclusion as one term."""
@@ -53,7 +58,7 @@ class Claim:
     @property
     def failure(self) -> Term:
         """The statement that the premise holds, and the conclusion does not."""
-        return statement("and", self.premise, negation(self.conclusion))
+        return statement("and", *self.premise.conjuncts(), negation(self.conclusion))
 
     def variables(self, letters: Iterable[str]) -> list[str]:
         """Return those of the letters that it names."""

@@ -58,7 +58,7 @@ def _conditions(term: Term) -> Iterator[Term]:
 
 
 def by_object(total: Term) -> tuple[Term, Term, Term]:
-    """Return a variable, the objects in the blocks that `blocks` or its kin add up, and the formula."""
+    """Return a variable, the objects in what `blocks` or its kin add up, and the formula."""
     x = variable("x", OBJECT, [total])
     domain = Term("pos", OBJECTS, total.parts[:1]) if total.op == "pure" else U
     return x, domain, total.parts[-1]

@@ -94,7 +94,7 @@ class _Evaluation:
             case "union":
                 return reduce(or_, values, frozenset() if term.sort == FAMILY else 0)
             case "sum":
-                return reduce(partial(calculate, "+"), values, Fraction(0))
+                return reduce(partial(calculate, "+"), [Fraction(0), *values])
         if not values:
             raise Undefined
         return calculate("min" if term.op == "least" else "max", *values)

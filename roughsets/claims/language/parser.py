@@ -187,8 +187,7 @@ class ClaimParser(Parser):
             name, meaning = meaning.id, None
         if meaning is not None and node.keywords:
             raise self._error_at(node.keywords[0].value, f"{name} takes no such keyword.")
-        is_function = isinstance(meaning, Definition) and (meaning.parameters or not node.args)
-        if is_function:
+        if isinstance(meaning, Definition) and (meaning.parameters or not node.args):
             return self._use(node, meaning, [self._argument(each, words) for each in node.args])
         if isinstance(meaning, Overloads):
             sort = self._term(node.args[-1], words).sort if node.args else ""

@@ -392,7 +392,7 @@ def _applied(member: Member, *at: str) -> str:
 
 
 def over_objects(total: Term) -> Term:
-    """Return `blocks` or its kin as a sum in which each object has its share of its block's term."""
+    """Return `blocks` or its kin as a sum that shares each block's term among its objects."""
     x, domain, formula = by_object(total)
     if formula == constant(1) and total.op in ("blocks", "classes"):
         return size(Term("quotient", FAMILY, (size_at(total, x).parts[0].parts[0],)))

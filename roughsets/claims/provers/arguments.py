@@ -1,15 +1,14 @@
 """Showing that a statement holds in no table: by algebra where that serves, and else by z3."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import permutations
 
 from roughsets.claims.language.claim import Claim, is_classical
-from roughsets.claims.language.evaluation import judge_of
 from roughsets.claims.language.scalars import Undefined
 from roughsets.claims.language.solver import WITHOUT_Z3
-from roughsets.claims.language.terms import compares, negation
+from roughsets.claims.language.terms import compares
 from roughsets.claims.language.translation import TooLarge
 from roughsets.claims.provers.algebra import Algebra
 from roughsets.claims.provers.attempts import REASONS, by_attempts
@@ -23,14 +22,12 @@ from roughsets.claims.provers.logic import (
     meanings,
     normal,
 )
-from roughsets.claims.provers.rewriting import halves, in_block_sums
+from roughsets.claims.provers.rewriting import halves, in_block_sums, part_by_part
 from roughsets.claims.search.searching import Search
-from roughsets.claims.search.small_tables import Scope
-from roughsets.measures import NUMBER, SUMS, Term, constant, statement
+from roughsets.measures import NUMBER, Term, statement
 
 ALGEBRA, LOGIC = "algebra", "first-order logic"
 _WITHOUT_Z3 = f"First-order logic was not tried. {WITHOUT_Z3}"
-_MOST_FACTORS = 6
 _NO_PROOF = "First-order logic in z3 found no proof."
 
 
@@ -75,78 +72,68 @@ class Provers:
 
     def proof(self, effort: int = 0) -> Argument | None:
         """Return a proof of the claim, if one is found with the effort 0, 1 or 2."""
-        premise, conclusion = self._claim.premise, self._claim.conclusion
-        cases = [
-            statement("and", *premise.conjuncts(), negation(each)) for each in halves(conclusion)
-        ]
-        return self._rule_out(self._claim.failure, cases, effort)
+        claim = self._claim
+        with self._noting_limits():
+            if found := self._classically(claim.failure, effort):
+                return found
+            argument = Argument()
+            for goal in halves(claim.conclusion):
+                if not (found := self._proved.get(goal) or self._goal(goal, effort)):
+                    return None
+                self._proved[goal] = found
+                argument += found
+            return argument
+        return None
 
     def absurdity(
         self, effort: int = 0, lemmas: Sequence[Instance] | None = None
     ) -> Argument | None:
         """Return a proof that the premise never holds, perhaps from just these lemmas."""
-        return self._rule_out(self._claim.premise, [self._claim.premise], effort, lemmas)
+        premise = self._claim.premise
+        with self._noting_limits():
+            found = self._classically(premise, effort, lemmas)
+            return (
+                found if found or lemmas else self._by_attempts(premise, self._claim.whole, effort)
+            )
+        return None
 
-    def _rule_out(
-        self,
-        supposition: Term,
-        cases: Sequence[Term],
-        effort: int,
-        lemmas: Sequence[Instance] | None = None,
-    ) -> Argument | None:
-        """The methods for Pawlak's model come first, since they give more of their steps."""
+    @contextmanager
+    def _noting_limits(self) -> Iterator[None]:
         try:
-            if effort == 0 and is_classical(self._whole):
-                if (found := self._by_cases(in_block_sums(supposition), lemmas)) or lemmas:
-                    return found
-            if (
-                effort == 1
-                and is_classical(self._whole)
-                and (found := self._by_factors(supposition))
-            ):
-                return found
-            argument = Argument()
-            for case in cases:
-                if not (found := self._proved.get(case) or self._by_attempts(case, effort)):
-                    return None
-                self._proved[case] = found
-                argument += found
-            return argument
+            yield
         except (TooLarge, Undefined, RecursionError):
             self.notes["The claim is too large for the provers."] = None
         except ImportError:
             self.notes[_WITHOUT_Z3] = None
-        return None
 
-    def _by_factors(self, supposition: Term) -> Argument | None:
-        """Show which factors of its products are at least 0 or at most another, and then multiply."""
-        supposition = in_block_sums(supposition)
-        factors = list(dict.fromkeys(_factors(supposition)))
-        if not 1 < len(factors) <= _MOST_FACTORS:
-            return None
-        guesses = [statement("<=", constant(0), each) for each in factors]
-        guesses += [statement("<=", each, constant(1)) for each in factors]
-        guesses += [statement("<=", a, b) for a, b in permutations(factors, 2) if a.op == b.op]
-        premise, argument, facts = in_block_sums(self._claim.premise), Argument(restates=False), []
-        for guess in guesses:
-            part = Claim(premise, guess)
-            search = Search(judge_of(part), Scope.of(part), self._clock.deadline, effort=0.3)
-            if not search.quickly() and (
-                found := Provers(part, search)._by_cases(part.failure, None)
-            ):
-                argument += found + Argument((f"Hence {guess}.",))
-                facts.append(guess)
-        case = statement("and", supposition, *facts)
-        found = self._by_attempts(case, 1, factors)
-        return found and argument + found
+    def _goal(self, goal: Term, effort: int) -> Argument | None:
+        """Compare two sides of one shape part by part, and failing that as they stand."""
+        premise = self._claim.premise
+        if (enough := part_by_part(goal)) != goal and effort == 0:
+            part = self._claim.side_question(premise, enough)
+            found = Provers(part, self._clock)._classically(part.failure, effort)
+            if found := found or self._by_attempts(part.failure, part.whole, 0):
+                return (
+                    Argument((f"For {goal} it is enough that {enough}.",), restates=False) + found
+                )
+        return self._by_attempts(Claim(premise, goal).failure, self._claim.whole, effort)
 
-    def _by_attempts(self, case: Term, effort: int, opaque: Sequence[Term] = ()) -> Argument | None:
-        laws = by_attempts(case, self._claim.whole, effort, self._clock.deadline, opaque)
+    def _by_attempts(self, case: Term, whole: Term, effort: int) -> Argument | None:
+        laws = by_attempts(case, whole, effort, self._clock.deadline)
         if laws is None:
             self.notes[_NO_PROOF] = None
             return None
         steps = f"Suppose that {case}.", "  z3 shows that this contradicts the definitions."
         return Argument(steps, (LOGIC,), restates=False, laws=tuple(laws))
+
+    def _classically(
+        self, supposition: Term, effort: int, lemmas: Sequence[Instance] | None = None
+    ) -> Argument | None:
+        """Try the methods for Pawlak's model, which know more lemmas and show more steps."""
+        if effort == 0 and is_classical(self._whole):
+            with suppress(TooLarge):
+                return self._by_cases(in_block_sums(supposition), lemmas)
+        return None
 
     def _by_cases(self, supposition: Term, lemmas: Sequence[Instance] | None) -> Argument | None:
         whole = self._whole
@@ -213,17 +200,6 @@ class Provers:
             *(f"    {each.statement}    [{each.lemma.name}]" for each in needed),
         )
         return Argument(steps, (LOGIC,), needed, len(needed) == 1)
-
-
-def _factors(term: Term) -> Iterator[Term]:
-    """Yield what the claim's own products multiply, but for constants."""
-    is_product = term.op == "*" and all(part.op != "number" for part in term.parts)
-    if is_product or (term.op == "**" and term.parts[1].op == "number"):
-        for part in term.parts:
-            yield from list(_factors(part)) or ([] if part.op == "number" else [part])
-    elif term.op not in ("measure", *SUMS):
-        for part in term.parts:
-            yield from _factors(part)
 
 
 def _multiplies_sizes(case: Term) -> bool:

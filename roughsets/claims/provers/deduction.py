@@ -17,10 +17,10 @@ from roughsets.measures import Term, statement
 Options = dict[str, Any]
 
 # The limits are in z3's own measure of work, which is the same on any machine.
-_GLANCE: Options = {"rlimit": 25_000, "mbqi": False, "in_turn": True}
-_LOOK: Options = {"rlimit": 100_000, "mbqi": False, "in_turn": True}
-_SECOND_LOOKS = ({"rlimit": 100_000}, {"rlimit": 100_000, "ematching": False})
-_STUDY: Options = _LOOK | {"rlimit": 1_000_000, "qi.eager_threshold": 5.0}
+_GLANCE: Options = {"rlimit": 25_000, "mbqi": False, "pace": 1}
+_LOOK: Options = _GLANCE | {"rlimit": 100_000}
+_SECOND_LOOKS = (_LOOK | {"pace": 3, "rlimit": 400_000}, {"rlimit": 100_000})
+_STUDY: Options = {"rlimit": 1_000_000, "pace": 1}
 _ROUNDS = 2
 _MOST_SIZES = 6
 
@@ -132,9 +132,7 @@ class Deduction:
 
     def _solver(self, known: Known, effort: Options, hide_sets: bool = False) -> Solver:
         options = dict(effort)
-        self._theory = Linearized(
-            self._regions, self._algebra, hide_sets, options.pop("in_turn", False)
-        )
+        self._theory = Linearized(self._regions, self._algebra, hide_sets, options.pop("pace", 0))
         script = self._theory.flagged({f"known{place}": each for place, each in enumerate(known)})
         return Solver(script, self._deadline, self._context, **options)
 

@@ -29,31 +29,35 @@ _SORTS = """
 
 
 class Theory(Translation):
-    """With `in_turn`, z3 tries each claim about all members on just those that it has `met`.
+    """With a `pace`, z3 tries each claim about all members on just those that it has `met`.
 
-    These are the witnesses of such claims as fail. Otherwise z3 picks members in its own way.
+    These are the witnesses of such claims as fail, and the higher the pace, the fewer generations
+    of them it makes. A claim with sums is tried only on the witnesses that are `counted`, or each
+    sum would bring up another. With a pace of 0, z3 picks members in its own way.
+
     What holds of a block is said of its row. A block then has one witness and one size, however it
     is reached, where witnesses for its objects would breed without end.
     """
 
     parameter = r"\((?:row_\w+|decision) (?!OWN\b)o\d+\)|" + Translation.parameter
 
-    def __init__(self, ops: frozenset[str], in_turn: bool) -> None:
+    def __init__(self, ops: frozenset[str], pace: int) -> None:
         super().__init__(ops, _SORTS)
-        self._in_turn = in_turn
+        self._pace = pace
         self._rows: dict[Term, str] = {}
         self._with_sums: set[str] = set()
         #: The sums that occur, by their text. Of each, z3 knows only what lemmas say.
         self.sums: dict[str, tuple[Loop, Sequence[str]]] = {}
 
-    def axiom(self, formula: str, *patterns: str) -> None:
+    def axiom(self, formula: str, *patterns: str, weight: int = 1) -> None:
         """Assert a formula for all values of its variables. It matters where the patterns occur."""
         pattern = " ".join(each for each in patterns if VARIABLE.search(each))
         variables = dict.fromkeys(VARIABLE.findall(pattern))
         if not variables.keys() >= set(VARIABLE.findall(formula)) or "(ite " in pattern:
             return  # z3 could not tell where to use it
         if variables:
-            formula = f"(forall ({declared(variables)}) (! {formula} :pattern ({pattern})))"
+            hinted = f"(! {formula} :pattern ({pattern}) :weight {weight})"
+            formula = f"(forall ({declared(variables)}) {hinted})"
         names = {each: f"{each[0]}{place}" for place, each in enumerate(variables)}
         line = f"(assert {VARIABLE.sub(lambda found: names[found[0]], formula)})"
         if line not in self.lines:
@@ -64,13 +68,17 @@ class Theory(Translation):
         if self.declare(f"witness_{loop.name}", loop.letters, SORTS[loop.letter]):
             *free, x = self.fresh(loop.letters + loop.letter)
             holds, body = call(name, *free), loop.part(0, free, x)
-            if self._in_turn:
+            if self._pace:
                 self.declare(name, loop.letters, "Bool")
                 mark = "counted" if loop.name in self._with_sums else "met"
                 witness = call(f"witness_{loop.name}", *free)
                 fails = f"(not {loop.part(0, free, witness)})"
                 self.axiom(f"(=> {holds} {body})", holds, f"({mark} {x})")
-                self.axiom(f"(or {holds} (and (met {witness}) ({mark} {witness}) {fails}))", holds)
+                self.axiom(
+                    f"(or {holds} (and (met {witness}) ({mark} {witness}) {fails}))",
+                    holds,
+                    weight=self._pace,
+                )
             else:
                 body = f"(forall ({declared([x])}) {body})"
                 self.lines.append(f"(define-fun {name} ({declared(free)}) Bool {body})")

@@ -108,7 +108,7 @@ LEMMAS = (
         "Jensen",
         "sets",
         "entropy(P) >= -log2(knowledge_granulation(P))"
-        " and entropy(P) * ln(2) >= 1 - knowledge_granulation(P)"
+        " and entropy(P) >= 1.4426 * (1 - knowledge_granulation(P))"
         " and blocks(P, 1) * blocks(P, x**2) >= n**2"
         " and majority_share(P) * classes(1) >= 1"
         " and conditional_entropy(P) >= 2 * (1 - majority_share(P))",

@@ -15,8 +15,8 @@ from roughsets.measures import NUMBER, STATEMENT, Term, constant
 class Linearized(Theory):
     """With `hide_sets`, each simple statement about sets is a mere truth value: see `name_of`."""
 
-    def __init__(self, regions: Regions, algebra: Algebra, hide_sets: bool, in_turn: bool) -> None:
-        super().__init__(frozenset(), in_turn)
+    def __init__(self, regions: Regions, algebra: Algebra, hide_sets: bool, pace: int) -> None:
+        super().__init__(frozenset(), pace)
         self._regions = regions
         self._algebra = algebra
         self._hides_sets = hide_sets

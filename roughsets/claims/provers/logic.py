@@ -64,7 +64,7 @@ def alternatives(term: Term) -> list[tuple[Term, ...]]:
 
 
 def meanings(term: Term) -> Iterator[Term]:
-    """Yield what each abs, min, max and root means, and that each logarithm's argument is positive."""
+    """Yield what each abs, min, max and root means, and that logarithms are of positives."""
     for each in dict.fromkeys(outer_terms(term)):
         if each.op == "log2" and each.parts[0].op != "n":
             yield statement(">", each.parts[0], constant(0))

@@ -2,7 +2,16 @@
 
 from roughsets.claims.language.claim import is_classical
 from roughsets.claims.language.parser import IN_A_SUMMAND
-from roughsets.claims.language.terms import DECISION, FUZZY, FUZZY_RELATION, U, at, negation, size
+from roughsets.claims.language.terms import (
+    DECISION,
+    FUZZY,
+    FUZZY_RELATION,
+    U,
+    at,
+    every,
+    negation,
+    size,
+)
 from roughsets.claims.language.translation import BOUNDING, REACHED
 from roughsets.measures import ATTRIBUTES, NUMBER, OBJECTS, STATEMENT, Term, constant, statement
 
@@ -55,7 +64,7 @@ def halves(conclusion: Term) -> list[Term]:
 
 
 def in_block_sums(term: Term) -> Term:
-    """Write each sum that depends only on the sizes of blocks by `blocks`, of which more is known."""
+    """Write each sum over the sizes of blocks by `blocks` or its kin, of which more is known."""
     if is_classical(term):
         return term
     if term.op == "len" and term.parts[0].op == "quotient":
@@ -95,3 +104,41 @@ def _block_sum(by: Term, formula: Term) -> Term | None:
     if by == DECISION:
         return Term("classes", NUMBER, (formula,))
     return Term("blocks", NUMBER, (by, formula)) if by.sort == ATTRIBUTES else None
+
+
+def part_by_part(goal: Term) -> Term:
+    """Return a statement that implies the goal, by comparing like parts of its two sides."""
+    if goal.op == "all":
+        return every(goal.parts[0], goal.parts[1], part_by_part(goal.parts[2]))
+    if goal.op not in ("<=", ">=") or goal.parts[0].sort != NUMBER:
+        return goal
+    low, high = goal.parts if goal.op == "<=" else goal.parts[::-1]
+    shapes = [(each.op, *(part.sort for part in each.parts)) for each in (low, high)]
+    if shapes[0] != shapes[1] or low == high:
+        return goal
+    needs = _rising_parts(low, high)
+    return statement("and", *map(part_by_part, needs)) if needs else goal
+
+
+def _rising_parts(low: Term, high: Term) -> list[Term]:
+    """Return what makes one number at most another of the same form, where both are defined."""
+    op, zero = low.op, constant(0)
+    pairs = list(zip(low.parts, high.parts, strict=True))
+    rises = [statement("<=", *pair) for pair in pairs if pair[0] != pair[1]]
+    if op in ("sum", "least", "greatest"):
+        own, domain, _ = low.parts
+        return [every(own, domain, rises[0])] if (own, domain) == high.parts[:2] else []
+    if op in ("+", "min", "max", "log2", "len"):
+        return rises
+    if op == "-":
+        return [statement("<=", a, b) for a, b in (pairs[0], pairs[1][::-1]) if a != b]
+    shared = [a for a, b in (pairs if op == "*" else pairs[1:]) if a == b]
+    if op in ("*", "/") and shared and shared[0].op == "number" and shared[0].value < 0:
+        return [statement(">=", *rises[0].parts)]
+    if op in ("*", "/") and shared:
+        return [*rises, statement("<=", zero, shared[0])]
+    if op == "*":
+        return [*rises, *(statement("<=", zero, each) for each in low.parts)]
+    if op == "**" and shared and shared[0].op == "number" and shared[0].value > 0:
+        return [*rises, statement("<=", zero, low.parts[0])]
+    return []

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial, reduce
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
 
 from roughsets.claims.language.terms import FAMILY, MEMBER, compares
 from roughsets.claims.language.translation import (
@@ -13,6 +13,7 @@ from roughsets.claims.language.translation import (
     VARIABLE,
     Bound,
     Loop,
+    Member,
     TooLarge,
     call,
     over_objects,
@@ -29,7 +30,8 @@ LAWS = {
              (grows t2 t1 t3 t4 p q) (=> (and (= t1 t4) (= t2 t3)) (= p q))))""",
     ("(over t1 t2)",): "(or (= t2 0) (scales t2 (over t1 t2) t1))",
     ("(over t1 t2)", "(over t3 t4)"): """(let ((p (over t1 t2)) (q (over t3 t4)))
-        (=> (> t4 0) (and (grows t2 p t4 q t1 t3) (=> (and (< 0 t2 t4) (< 0 p) (<= p q)) (< t1 t3)))))""",
+        (=> (> t4 0) (and (grows t2 p t4 q t1 t3)
+                          (=> (and (< 0 t2 t4) (< 0 p) (<= p q)) (< t1 t3)))))""",
     ("(log2 t1)",): """(let ((p (log2 t1))) (and (=> (> t1 0) (= (> t1 1) (> p 0)))
         (=> (= t1 1) (= p 0)) (=> (= t1 2) (= p 1)) (=> (<= 1 t1) (<= p (* 1.4427 (- t1 1))))
         (=> (< 0 t1 1) (<= p (* 1.4426 (- t1 1))))))""",
@@ -51,12 +53,14 @@ EXACT = {
 #: What is true where p is the product of a and b, and q that of c and d.
 PRODUCTS = """
 (define-fun scales ((a Real) (b Real) (p Real)) Bool (and (=> (= a 0) (= p 0))
-    (=> (> a 0) (and (= (> b 0) (> p 0)) (= (< b 0) (< p 0)) (= (> b 1) (> p a)) (= (< b 1) (< p a))))
+    (=> (> a 0) (and (= (> b 0) (> p 0)) (= (< b 0) (< p 0))
+                     (= (> b 1) (> p a)) (= (< b 1) (< p a))))
     (=> (and (< a 0) (< b 0)) (> p 0))))
 (define-fun grows ((a Real) (b Real) (c Real) (d Real) (p Real) (q Real)) Bool
     (=> (and (< 0 a) (<= a c) (or (<= 0 d) (= a c)))
         (and (=> (<= b d) (<= p q)) (=> (< b d) (< p q))
-             (=> (= a c) (and (= (> (+ b d) 1) (> (+ p q) a)) (= (< (+ b d) 1) (< (+ p q) a)))))))"""
+             (=> (= a c) (and (= (> (+ b d) 1) (> (+ p q) a))
+                              (= (< (+ b d) 1) (< (+ p q) a)))))))"""
 _MOST_IN_A_DIAGRAM = 6
 _MOST_IN_A_MIX = 8
 _MOST_SUMS = 14
@@ -72,12 +76,9 @@ Polynomial = dict[Monomial, Fraction]
 class Sums(Theory):
     """A theory that compares the sums that it meets term by term, and states some `more` lemmas."""
 
-    def __init__(
-        self, ops: frozenset[str], in_turn: bool, more: Collection[str], opaque: Sequence[Term] = ()
-    ) -> None:
-        super().__init__(ops, in_turn)
+    def __init__(self, ops: frozenset[str], pace: int, more: Collection[str]) -> None:
+        super().__init__(ops, pace)
         self._more = more
-        self._opaque = opaque
         #: The sums that are sizes.
         self._counts: set[Loop] = set()
         self._summands: dict[str, Callable[[str], Polynomial]] = {}
@@ -93,9 +94,10 @@ class Sums(Theory):
             self._signs({self._any(loop): 1})
             if "single" in self._more:
                 self._single(self._any(loop))
-        pairs: Iterable[tuple[str, str]] = combinations(totals, 2)
-        if "crosswise" in self._more:
-            pairs = product(*([self._any(each) for each in loops] for _ in range(2)))
+        pairs = list(combinations(totals, 2))
+        if "crosswise" in self._more:  # also at two different objects
+            both = combinations_with_replacement(loops, 2)
+            pairs = [(self._any(one), self._any(other)) for one, other in both]
         for one, other in pairs:
             if self.sums[one][0].letter == self.sums[other][0].letter:
                 self._signs({one: 1, other: -1})
@@ -179,7 +181,10 @@ class Sums(Theory):
             holds = [self.sums[each][0].part(0, self.sums[each][1], x) for each in totals]
             regions, facts = {}, []
             for sides in list(product((False, True), repeat=len(totals)))[1:]:
-                is_in = call("and", *(h if side else f"(not {h})" for h, side in zip(holds, sides)))
+                is_in = call(
+                    "and",
+                    *(h if side else f"(not {h})" for h, side in zip(holds, sides, strict=True)),
+                )
                 regions[sides] = region = self.sum_of(x, is_in, "1.0")
                 is_empty = self.for_each(x, f"(not {is_in})")
                 facts.append(f"(or (= {region} 0.0) (and (>= {region} 1.0) (not {is_empty})))")
@@ -193,14 +198,14 @@ class Sums(Theory):
         total = super().added(domain, bound, summand)
         if domain.sort == FAMILY and domain.parts:
             (s,) = self.fresh("s")
-            is_missed = lambda k: self.for_each(s, f"(not {self.equal(OBJECTS, k, s)})")  # noqa: E731
-            self.axiom(self.every(domain, bound, lambda k: f"(not {is_missed(k)})"), total)
+
+            def is_a_subset(k: Member) -> str:
+                return call("not", self.for_each(s, call("not", self.equal(OBJECTS, k, s))))
+
+            self.axiom(self.every(domain, bound, is_a_subset), total)
         return total
 
     def _number(self, term: Term, bound: Bound) -> str:
-        if term in self._opaque:
-            self.declare(name := f"opaque{self._opaque.index(term)}", "", "Real")
-            return name
         text = super()._number(term, bound)
         if term.op in ("n", "len"):
             self._counts.add(self.sums[text][0])
@@ -251,7 +256,10 @@ class Sums(Theory):
 
     def _capped(self, size: Term, most: int, bound: Bound) -> str:
         """Count up to a small number, by asking for so many different members."""
-        has = (self.text(meaning(f"has_{k}", *size.parts), bound) for k in range(1, most + 1))
+        word, (members,) = "has", size.parts
+        if members.op == "quotient" and members.parts[0].op in "PQRCD":
+            word, (members,) = "splits", members.parts
+        has = (self.text(meaning(f"{word}_{k}", members), bound) for k in range(1, most + 1))
         return call("+", *(f"(ite {each} 1.0 0.0)" for each in has))
 
     def _mixes(self, polynomial: Polynomial) -> None:
@@ -274,7 +282,7 @@ class Sums(Theory):
 
     def _expanded(self, term: Term, bound: Bound) -> Polynomial:
         """Multiply a number out. A divisor is a factor with a negative power."""
-        op, parts = "" if term in self._opaque else term.op, term.parts
+        op, parts = term.op, term.parts
         if op == "number":
             return {(): term.value} if term.value else {}
         if op == "measure" and parts[1:]:

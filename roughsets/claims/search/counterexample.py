@@ -105,7 +105,7 @@ class Counterexample(Shown):
             yield Grid([], ([term, _text(value)] for term, value in self.values.items()))
 
     def _grid(self) -> Grid:
-        """Show the table, with exact cells. A gap shows the value that it hides, unless that is 0."""
+        """Show the table with exact cells. A gap shows the value it hides, unless that is 0."""
         columns = {each.name: list(each.texts("?")) for each in self.table.columns()}
         for name, cells in self.sets.get("value", {}).items():
             known = self.sets.get("known", {}).get(name, [True] * len(cells))

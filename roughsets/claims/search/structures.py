@@ -136,7 +136,7 @@ class StructureSearch(Search):
         return None
 
     def _solved(self, n: int, work: int) -> Entries | None:
-        """Ask z3 for a case that fails, and if none has met the premise so far, for one that does."""
+        """Ask z3 for a case that fails, or else for a first one that meets the premise."""
         try:
             answer, entries = self._ask(n, self.claim.failure, work)
             if answer == "unsat" and self.paired == n - 1:
