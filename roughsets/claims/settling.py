@@ -31,11 +31,12 @@ class Trial:
         self.argument: Argument | None = None
         self.timed_out = False
 
-    def run(self, rounds: int = 3) -> str:
+    def run(self, rounds: int = 4) -> str:
         """Return the verdict. A proof ends the trial once the premise has held in some case."""
         search = self.search
         stages: list[Callable[[], Case | None]]
         stages = [partial(first_stage, search, self._pair), search.further, self._thoroughly]
+        stages.append(lambda: None)
         try:
             for effort, stage in enumerate(stages[:rounds]):
                 if case := stage():

@@ -27,7 +27,7 @@ def models():
 @pytest.fixture
 def every_attempt(monkeypatch):
     """A false lemma shows at once, so each form of the claim gets only a little work."""
-    monkeypatch.setattr(attempts, "_EFFORTS", [(attempts._FIRST + attempts._FURTHER, 20_000)])
+    monkeypatch.setattr(attempts, "EFFORTS", [(attempts._FIRST + attempts._FURTHER, 20_000)])
 
 
 def is_proved(given, claim):
@@ -57,6 +57,7 @@ def test_no_random_claim_that_is_false_is_proved(models, every_attempt):
         (None, "any(a in C for a in C)"),
         (None, "union(lower(X, {a}) for a in P) >= lower(X, C - C)"),
         (None, "intersection(S(x) for x in X) <= union(S(x) for x in X)"),
+        (None, "all(gamma({a}) <= gamma(P) for a in C)"),
         # The least of nothing, and what is undefined only where it is not looked at.
         (None, "(min(A[x] for x in X) if X != ~U else 2) <= 1"),
         (None, "all(min(A[y] for y in S(x)) >= 0 for x in X if S(x) != ~U) and serial(S)"),

@@ -200,6 +200,11 @@ def test_refute_keeps_to_its_bounds():
             None,
         ),
         ("sum(len(S(x)) for x in U) == sum(len(inverse(S)(x)) for x in U)", None),
+        ("all(gain({a}) <= gain(P) for a in P)", None),
+        (
+            "len(boundary(X, Q)) * len(upper(X, P)) <= len(boundary(X, P)) * len(upper(X, Q))",
+            "P <= Q",
+        ),
         ("any(x in S(x) for x in U)", "serial(S) and transitive(S)"),
     ],
 )

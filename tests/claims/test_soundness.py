@@ -11,6 +11,7 @@ import roughsets as rs
 from roughsets.claims.language.cases import Case, as_bits, renumbered
 from roughsets.claims.language.claim import Claim
 from roughsets.claims.language.evaluation import FAILS, HOLDS, SKIPPED, judge_of
+from roughsets.claims.provers import attempts
 from roughsets.claims.provers.algebra import N
 from roughsets.claims.provers.arguments import Provers
 from roughsets.claims.provers.certificates import Fact, confirms
@@ -27,12 +28,17 @@ def worlds():
     return [twin.random_world(rng) for _ in range(200)]
 
 
+@pytest.fixture(autouse=True)
+def brief_attempts(monkeypatch):
+    monkeypatch.setattr(attempts, "EFFORTS", [(attempts.EFFORTS[0][0], 20_000)])
+
+
 def without_search(given, claim):
     parsed = Claim.read(claim, given)
     provers = Provers(parsed, Search(None, Scope(), math.inf))
     if given and provers.absurdity():
         return "vacuous"
-    return "proved" if provers.proof() else "open"
+    return "proved" if provers.proof(0) or provers.proof(1) else "open"
 
 
 @pytest.mark.long
@@ -67,6 +73,11 @@ def test_what_the_provers_alone_accept_survives_a_plain_search(worlds):
         ("P <= Q", "blocks(Q, x**0.5) <= blocks(P, x**0.5)"),
         (None, "1 / (gamma(P) - 2) > 0"),
         (None, "gain(P) > 0"),
+        (None, "len(boundary(X, P) & Y) == len(upper(X, P) & Y)"),
+        (None, "log2(blocks(P, x**2) / n) <= log2(blocks(P, x**2)) - 1"),
+        ("P <= Q", "(gamma(P) - 1) * entropy(P) <= (gamma(Q) - 1) * entropy(Q)"),
+        ("classes(1) == 3", 'keeps(P, "generalized") == keeps(P, "positive")'),
+        ("len(R) == 2 and gamma(C) > gamma(C - R)", "R <= core()"),
         (None, "gamma(P)**0.5 > 0"),
         (None, "(n - 1)**0.5 > 0"),
         (None, "(1 - 2 / n)**n >= 0"),

@@ -8,23 +8,29 @@ from functools import partial
 from roughsets.claims.language.claim import Claim, is_classical
 from roughsets.claims.language.scalars import Undefined
 from roughsets.claims.language.solver import WITHOUT_Z3
-from roughsets.claims.language.terms import compares
+from roughsets.claims.language.terms import compares, size
 from roughsets.claims.language.translation import TooLarge
 from roughsets.claims.provers.algebra import Algebra
-from roughsets.claims.provers.attempts import REASONS, by_attempts
+from roughsets.claims.provers.attempts import EFFORTS, REASONS, by_attempts
 from roughsets.claims.provers.deduction import Deduction
 from roughsets.claims.provers.inequalities import Inequalities, instances_of
 from roughsets.claims.provers.instances import Instance, instances
 from roughsets.claims.provers.logic import (
     Regions,
     alternatives,
+    approximations,
     is_numeric,
     meanings,
     normal,
 )
-from roughsets.claims.provers.rewriting import halves, in_block_sums, part_by_part
+from roughsets.claims.provers.rewriting import (
+    for_any_attribute,
+    halves,
+    in_block_sums,
+    part_by_part,
+)
 from roughsets.claims.search.searching import Search
-from roughsets.measures import NUMBER, Term, statement
+from roughsets.measures import NUMBER, Term, constant, statement
 
 ALGEBRA, LOGIC = "algebra", "first-order logic"
 _WITHOUT_Z3 = f"First-order logic was not tried. {WITHOUT_Z3}"
@@ -66,23 +72,21 @@ class Provers:
         self._claim = claim
         self._whole = in_block_sums(claim.whole)
         self._clock = clock
-        self._proved: dict[Term, Argument] = {}
+        self._proved: dict[Term, Argument | None] = {}
         #: What was tried in vain, or could not be tried.
         self.notes: dict[str, None] = {}
 
     def proof(self, effort: int = 0) -> Argument | None:
-        """Return a proof of the claim, if one is found with the effort 0, 1 or 2."""
+        """Return a proof of the claim, if one is found with an effort from 0 to 3."""
         claim = self._claim
         with self._noting_limits():
             if found := self._classically(claim.failure, effort):
                 return found
-            argument = Argument()
-            for goal in halves(claim.conclusion):
-                if not (found := self._proved.get(goal) or self._goal(goal, effort)):
-                    return None
-                self._proved[goal] = found
-                argument += found
-            return argument
+            goals = halves(claim.conclusion)
+            for goal in goals:
+                self._proved[goal] = self._proved.get(goal) or self._goal(goal, effort)
+            found_all = [each for each in map(self._proved.get, goals) if each]
+            return sum(found_all, Argument()) if len(found_all) == len(goals) else None
         return None
 
     def absurdity(
@@ -109,6 +113,13 @@ class Provers:
     def _goal(self, goal: Term, effort: int) -> Argument | None:
         """Compare two sides of one shape part by part, and failing that as they stand."""
         premise = self._claim.premise
+        case = Claim(premise, goal).failure
+        if goal != self._claim.conclusion and (found := self._classically(case, effort)):
+            return found
+        one = for_any_attribute(Claim(premise, goal)) if effort == 0 else None
+        if one and (found := Provers(one, self._clock).proof()):
+            step = f"It is enough that {one.conclusion}, given {one.premise}."
+            return Argument((step,), restates=False) + found
         if (enough := part_by_part(goal)) != goal and effort == 0:
             part = self._claim.side_question(premise, enough)
             found = Provers(part, self._clock)._classically(part.failure, effort)
@@ -116,10 +127,13 @@ class Provers:
                 return (
                     Argument((f"For {goal} it is enough that {enough}.",), restates=False) + found
                 )
-        return self._by_attempts(Claim(premise, goal).failure, self._claim.whole, effort)
+        return self._by_attempts(case, self._claim.whole, effort)
 
     def _by_attempts(self, case: Term, whole: Term, effort: int) -> Argument | None:
-        laws = by_attempts(case, whole, effort, self._clock.deadline)
+        level = effort - is_classical(whole)  # on Pawlak's model, they seldom add much
+        if level not in range(len(EFFORTS)):
+            return None
+        laws = by_attempts(case, whole, level, self._clock.deadline)
         if laws is None:
             self.notes[_NO_PROOF] = None
             return None
@@ -184,11 +198,15 @@ class Provers:
     def _by_inclusions(self, case: Term, deduction: Deduction) -> Argument | None:
         """Let logic show which of the counted sets lie in others, and algebra do the rest."""
         inclusions = list(deduction.inclusions(case))
-        sizes = [[Term("len", NUMBER, (part,)) for part in each.parts] for each in inclusions]
-        wider = statement("and", case, *(statement("<=", *pair) for pair in sizes))
-        if not (inclusions and (found := self._by_algebra(wider))):
-            return None
+        sizes = [map(size, each.parts) for each in inclusions]
+        facts = [statement("<=", *pair) for pair in sizes]
         steps = tuple(f"  z3 shows from the definitions that {each}." for each in inclusions)
+        for boundary in (each for each in case.walk() if each.op == "boundary"):
+            upper, lower = map(size, approximations(boundary))
+            facts.append(statement("==", size(boundary), upper - lower))
+            facts.append(statement(">=", lower, constant(0)))
+        if not (inclusions and (found := self._by_algebra(statement("and", case, *facts)))):
+            return None
         return Argument(steps, (LOGIC,), restates=False) + found
 
     def _by_deduction(self, case: Term, deduction: Deduction) -> Argument | None:

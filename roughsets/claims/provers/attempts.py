@@ -52,12 +52,12 @@ _FURTHER = (
     Attempt("chains", 4),
 )
 #: For each effort, the attempts and z3's limit of work for each.
-_EFFORTS = ((_FIRST, 300_000), (_FIRST + _FURTHER, 1_000_000), (_FIRST + _FURTHER, 6_000_000))
+EFFORTS = ((_FIRST, 300_000), (_FIRST + _FURTHER, 1_000_000), (_FIRST + _FURTHER, 6_000_000))
 
 
 def by_attempts(case: Term, whole: Term, effort: int, deadline: float) -> list[str] | None:
     """Return the lemmas with which z3 finds a case of a claim absurd, if it does."""
-    attempts, work = _EFFORTS[effort]
+    attempts, work = EFFORTS[effort]
     tried = set()
     for attempt in attempts:
         more = attempt.more.split()

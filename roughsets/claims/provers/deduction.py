@@ -11,7 +11,13 @@ from roughsets.claims.language.solver import Solver
 from roughsets.claims.provers.algebra import Algebra
 from roughsets.claims.provers.instances import Instance
 from roughsets.claims.provers.linearized import Linearized
-from roughsets.claims.provers.logic import Regions, about_sets, is_numeric, labels_in
+from roughsets.claims.provers.logic import (
+    Regions,
+    about_sets,
+    approximations,
+    is_numeric,
+    labels_in,
+)
 from roughsets.measures import Term, statement
 
 Options = dict[str, Any]
@@ -70,8 +76,9 @@ class Deduction:
     def inclusions(self, case: Term) -> Iterator[Term]:
         """Yield that one of the sets that are counted lies in another, wherever logic shows it."""
         given: Known = {each: () for each in case.conjuncts() if not is_numeric(each)}
-        counted = [each.parts[0] for each in case.walk() if each.op == "len"][:_MOST_SIZES]
-        for one, other in permutations(counted, 2):
+        sets = (each.parts[0] for each in case.walk() if each.op == "len")
+        counted = list(dict.fromkeys(part for each in sets for part in approximations(each)))
+        for one, other in permutations(counted[:_MOST_SIZES], 2):
             within = statement("<=", one, other)
             if one.sort == other.sort and self._implies(given, within) is not None:
                 yield within

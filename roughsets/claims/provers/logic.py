@@ -137,3 +137,10 @@ def about_sets(term: Term) -> Iterator[Term]:
             yield from about_sets(part)
     elif not compares(term, NUMBER):
         yield statement("==", *term.parts) if term.op == "!=" else term
+
+
+def approximations(term: Term) -> list[Term]:
+    """Return the upper and the lower approximation of a boundary, and any other set as it is."""
+    if term.op != "boundary":
+        return [term]
+    return [Term(op, term.sort, term.parts) for op in ("upper", "lower")]

@@ -1,11 +1,14 @@
 """Other forms of a claim, which some prover finds easier."""
 
-from roughsets.claims.language.claim import is_classical
+from collections.abc import Mapping
+
+from roughsets.claims.language.claim import Claim, is_classical
 from roughsets.claims.language.parser import IN_A_SUMMAND
 from roughsets.claims.language.terms import (
     DECISION,
     FUZZY,
     FUZZY_RELATION,
+    SETS,
     U,
     at,
     every,
@@ -78,7 +81,10 @@ def _as_block_sum(own: Term, domain: Term, body: Term) -> Term | None:
     sizes = [each for each in body.walk() if each.op == "len" and own.value in each.free]
     if len(sizes) != 1:
         return None
-    granule, formula = sizes[0].parts[0], _replaced(body, sizes[0])
+    granule, formula = (
+        sizes[0].parts[0],
+        _replaced(body, {sizes[0]: _SIZE, size(U): Term("n", NUMBER)}),
+    )
     if not formula.ops <= IN_A_SUMMAND:
         return None
     if domain.op == "quotient" and granule == own:
@@ -92,18 +98,29 @@ def _as_block_sum(own: Term, domain: Term, body: Term) -> Term | None:
     return None
 
 
-def _replaced(term: Term, count: Term) -> Term:
-    if term in (count, size(U)):
-        return _SIZE if term == count else Term("n", NUMBER)
-    return Term(
-        term.op, term.sort, tuple(_replaced(part, count) for part in term.parts), term.value
-    )
+def _replaced(term: Term, terms: Mapping[Term, Term]) -> Term:
+    if term in terms:
+        return terms[term]
+    parts = tuple(_replaced(part, terms) for part in term.parts)
+    return Term(term.op, term.sort, parts, term.value)
 
 
 def _block_sum(by: Term, formula: Term) -> Term | None:
     if by == DECISION:
         return Term("classes", NUMBER, (formula,))
     return Term("blocks", NUMBER, (by, formula)) if by.sort == ATTRIBUTES else None
+
+
+def for_any_attribute(claim: Claim) -> Claim | None:
+    """Return a claim about each {a} as one about a set of one attribute, if that is classical."""
+    unused = [SETS[letter] for letter in "RQP" if letter not in claim.whole.ops]
+    if claim.conclusion.op != "all" or claim.conclusion.parts[1].sort != ATTRIBUTES or not unused:
+        return None
+    (own, domain, body), one = claim.conclusion.parts, unused[0]
+    is_one = statement("<=", one, domain), statement("==", size(one), constant(1))
+    premise = statement("and", *claim.premise.conjuncts(), *is_one)
+    found = Claim(premise, _replaced(body, {Term("singleton", ATTRIBUTES, (own,)): one}))
+    return found if is_classical(found.whole) else None
 
 
 def part_by_part(goal: Term) -> Term:
