@@ -113,20 +113,20 @@ def prove(
     >>> prove("gain_ratio(P) <= 1").assuming
     ('entropy(P) ≠ 0',)
     """
-    from roughsets.claims.settling import Trial, assumptions, mending_properties
+    from roughsets.claims.settling import Inquiry, assumptions, mending_properties
 
     parsed = Claim.read(claim, given, measures, define)
     claim, given = as_parsed(claim), given and as_parsed(given)
     deadline = deadline_after(time_limit)
-    trial = Trial(parsed, deadline)
-    verdict = trial.run()
-    case, argument = trial.case, trial.argument
-    checked = ClaimCheck.of(trial.search, case and confirmed(parsed, case), trial.timed_out)
+    inquiry = Inquiry(parsed, deadline)
+    verdict = inquiry.run()
+    case, argument = inquiry.case, inquiry.argument
+    checked = ClaimCheck.of(inquiry.search, case and confirmed(parsed, case), inquiry.timed_out)
     if case:
         true_given = tuple(mending_properties(parsed, case, deadline))
         return Proof(claim, given, verdict, checked, true_given=true_given)
     if not argument:
-        return Proof(claim, given, verdict, checked, tuple(trial.provers.notes))
+        return Proof(claim, given, verdict, checked, tuple(inquiry.provers.notes))
     notes = []
     if verdict == "proved" and not checked.applicable:
         notes.append("The premise held in no case that was tried, so the claim may be vacuous.")

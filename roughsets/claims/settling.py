@@ -20,7 +20,7 @@ _PAIRED_AT_LAST = 10
 _SECONDS_TO_MEND = 3  # the verdict is known by then, and should not wait long
 
 
-class Trial:
+class Inquiry:
     """Looks for a `case` that refutes a claim, and for an `argument`, each with growing effort."""
 
     def __init__(self, claim: Claim, deadline: float) -> None:
@@ -32,7 +32,7 @@ class Trial:
         self.timed_out = False
 
     def run(self, rounds: int = 4) -> str:
-        """Return the verdict. A proof ends the trial once the premise has held in some case."""
+        """Return the verdict. A proof ends the inquiry once the premise has held in some case."""
         search = self.search
         stages: list[Callable[[], Case | None]]
         stages = [partial(first_stage, search, self._pair), search.further, self._thoroughly]
@@ -59,8 +59,8 @@ class Trial:
     def _is_vacuous(self, effort: int, again: bool = False) -> bool:
         """Ask `again` after a proof: among fewer lemmas, z3 may see that the premise is absurd."""
         lemmas = self.argument.instances if self.argument and again else None
-        if again and (effort or not lemmas):
-            return False
+        if (again and (effort or not lemmas)) or (self.argument and effort > 1):
+            return False  # the long attempts are not worth it for a claim that is proved
         found = self.provers.absurdity(effort, lemmas)
         self.argument = found or self.argument
         return bool(found)
@@ -73,7 +73,7 @@ def assumptions(claim: Claim, deadline: float) -> Iterator[str]:
     for condition in conditions(claim.whole):
         premise = statement("and", *known) if condition in of_premise else claim.premise
         question = claim.side_question(premise, condition)
-        if Trial(question, deadline).run(rounds=1) in ("refuted", "open"):
+        if Inquiry(question, deadline).run(rounds=1) in ("refuted", "open"):
             text = (
                 f"({condition})"
                 if condition.op == "or" and not condition.written
@@ -98,9 +98,9 @@ def mending_properties(claim: Claim, case: Case, deadline: float) -> Iterator[st
         mended = claim.given(Claim.read(text, None).conclusion)
         if FAILS in map(judge_of(mended), counterexamples):
             continue
-        trial = Trial(mended, deadline)
-        if trial.run(rounds=1) == "proved" and trial.search.applicable:
+        inquiry = Inquiry(mended, deadline)
+        if inquiry.run(rounds=1) == "proved" and inquiry.search.applicable:
             enough.append(set(asked))
             yield text
-        if trial.case:
-            counterexamples.append(trial.case)
+        if inquiry.case:
+            counterexamples.append(inquiry.case)

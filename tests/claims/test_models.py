@@ -1,6 +1,7 @@
 """Claims with their own definitions, on relations, coverings, fuzzy sets and cells."""
 
 import json
+import math
 import re
 import sys
 from fractions import Fraction
@@ -8,6 +9,9 @@ from fractions import Fraction
 import pytest
 
 import roughsets as rs
+from roughsets.claims.language.claim import Claim
+from roughsets.claims.provers.arguments import Provers
+from roughsets.claims.refutation import search_for
 from tests.twins import models as twin
 
 INSIDE = "inside(X) = union(k for k in K if k <= X)"
@@ -57,6 +61,12 @@ def test_the_reference_papers_get_their_verdicts(corpus, run, paper):
 )
 def test_the_language_means_what_the_manual_says(claim, definitions):
     assert verdict(claim, *definitions) == "proved"
+
+
+def test_a_claim_at_the_limit_of_nesting_is_too_large_for_z3_and_no_error():
+    claim = Claim.read("lower(" * 97 + "X" + ", P)" * 97 + " <= lower(X, S)", None)
+    provers = Provers(claim, search_for(claim, math.inf))
+    assert (provers.proof(), "too large" in str(provers.notes)) == (None, True)
 
 
 def test_a_measure_hides_a_word_of_the_language():
@@ -209,4 +219,6 @@ def test_refute_keeps_to_its_bounds():
     ],
 )
 def test_products_counting_and_finiteness_are_within_reach(claim, given):
-    assert verdict(claim, given=given) == "proved"
+    parsed = Claim.read(claim, given)
+    provers = Provers(parsed, search_for(parsed, math.inf))
+    assert any(provers.proof(effort) for effort in range(4))

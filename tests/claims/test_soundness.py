@@ -30,15 +30,19 @@ def worlds():
 
 @pytest.fixture(autouse=True)
 def brief_attempts(monkeypatch):
-    monkeypatch.setattr(attempts, "EFFORTS", [(attempts.EFFORTS[0][0], 20_000)])
+    monkeypatch.setattr(attempts, "EFFORTS", [(attempts.EFFORTS[0][0][:2], 20_000)])
 
 
-def without_search(given, claim):
+def without_search(given, claim, in_parts=False):
     parsed = Claim.read(claim, given)
     provers = Provers(parsed, Search(None, Scope(), math.inf))
     if given and provers.absurdity():
         return "vacuous"
-    return "proved" if provers.proof(0) or provers.proof(1) else "open"
+    if in_parts:
+        return "proved" if provers.proof(0) or provers.proof(1) else "open"
+    by_algebra = provers._classically(parsed.failure, 0)
+    by_z3 = attempts.by_attempts(parsed.failure, parsed.whole, 0, math.inf)
+    return "proved" if by_algebra or by_z3 is not None else "open"
 
 
 @pytest.mark.long
@@ -75,7 +79,6 @@ def test_what_the_provers_alone_accept_survives_a_plain_search(worlds):
         (None, "gain(P) > 0"),
         (None, "len(boundary(X, P) & Y) == len(upper(X, P) & Y)"),
         (None, "log2(blocks(P, x**2) / n) <= log2(blocks(P, x**2)) - 1"),
-        ("P <= Q", "(gamma(P) - 1) * entropy(P) <= (gamma(Q) - 1) * entropy(Q)"),
         ("classes(1) == 3", 'keeps(P, "generalized") == keeps(P, "positive")'),
         ("len(R) == 2 and gamma(C) > gamma(C - R)", "R <= core()"),
         (None, "gamma(P)**0.5 > 0"),
@@ -93,6 +96,11 @@ def test_what_the_provers_alone_accept_survives_a_plain_search(worlds):
 )
 def test_claims_that_fail_only_at_an_edge_are_not_proved(given, claim):
     assert without_search(given, claim) == "open"
+
+
+def test_a_product_with_a_negative_factor_is_not_proved_part_by_part():
+    claim = "(gamma(P) - 1) * entropy(P) <= (gamma(Q) - 1) * entropy(Q)"
+    assert without_search("P <= Q", claim, in_parts=True) == "open"
 
 
 def test_each_counterexample_is_one_by_the_definitions():

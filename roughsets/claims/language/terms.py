@@ -38,6 +38,10 @@ STRUCTURES = {
 DECISION = Term("D", RELATION)
 
 
+class TooLarge(Exception):
+    """A method would need more room than it is allowed."""
+
+
 def compares(term: Term, sort: str) -> bool:
     """Say whether the term is a comparison of two things of this sort."""
     return term.op in COMPARISONS and term.parts[0].sort == sort

@@ -20,6 +20,7 @@ from roughsets.claims.language.terms import (
     MEMBER,
     OBJECT,
     STRUCTURES,
+    TooLarge,
     U,
     size,
 )
@@ -59,10 +60,6 @@ _MOST_STEPS = 100_000
 #: The text of an object, an attribute or a subset; or the formula for what a set holds.
 Member = str | Callable[[Any], str]
 Bound = Mapping[int, Member]
-
-
-class TooLarge(Exception):
-    """A method would need more room than it is allowed."""
 
 
 class Loop(NamedTuple):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import lru_cache
 
-from roughsets.claims.language.parser import ClaimParser, Definition, Overloads, defined
+from roughsets.claims.language.parser import ClaimParser, Overloads, defined
 from roughsets.claims.language.terms import (
     ATTRIBUTE,
     DECISION,
@@ -12,7 +12,9 @@ from roughsets.claims.language.terms import (
     RELATION,
     SETS,
     STRUCTURES,
+    TooLarge,
 )
+from roughsets.errors import RoughSetsError
 from roughsets.measures import (
     ATTRIBUTES,
     DEFINITIONS,
@@ -117,15 +119,13 @@ WORDS = _BASIC.with_names(NUMBERED | _overloads())
 _DEFINED = defined(_BASIC, _MEANINGS).names
 
 
-def applied(definition: Definition, *arguments: Term) -> Term:
-    """Return a definition's body with these terms put in."""
-    return ClaimParser("").expanded(definition, arguments)
-
-
 @lru_cache(maxsize=2**10)
 def meaning(name: str, *arguments: Term) -> Term:
-    """Return what one of the words for tables says of these arguments."""
-    return applied(_DEFINED[name], *arguments)
+    """Return what one of the words for z3 says of these arguments."""
+    try:
+        return ClaimParser("").expanded(_DEFINED[name], arguments)
+    except RoughSetsError as error:  # the arguments were just within the limits
+        raise TooLarge from error
 
 
 def labels(kind: str) -> Term:

@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from roughsets.claims.language.scalars import Undefined
-from roughsets.claims.language.terms import SETS
-from roughsets.claims.language.translation import TooLarge
+from roughsets.claims.language.terms import SETS, TooLarge
 from roughsets.claims.provers.logic import Regions, is_basic
 from roughsets.claims.provers.summands import ONE, X, combination, is_total
 from roughsets.measures import ATTRIBUTES, LOG2_E, NUMBER, OBJECTS, SUMS, Term, prime_factors

@@ -8,8 +8,7 @@ from functools import partial
 from roughsets.claims.language.claim import Claim, is_classical
 from roughsets.claims.language.scalars import Undefined
 from roughsets.claims.language.solver import WITHOUT_Z3
-from roughsets.claims.language.terms import compares, size
-from roughsets.claims.language.translation import TooLarge
+from roughsets.claims.language.terms import TooLarge, compares, size
 from roughsets.claims.provers.algebra import Algebra
 from roughsets.claims.provers.attempts import EFFORTS, REASONS, by_attempts
 from roughsets.claims.provers.deduction import Deduction
@@ -95,10 +94,9 @@ class Provers:
         """Return a proof that the premise never holds, perhaps from just these lemmas."""
         premise = self._claim.premise
         with self._noting_limits():
-            found = self._classically(premise, effort, lemmas)
-            return (
-                found if found or lemmas else self._by_attempts(premise, self._claim.whole, effort)
-            )
+            if (found := self._classically(premise, effort, lemmas)) or lemmas:
+                return found
+            return self._by_attempts(premise, self._claim.whole, effort)
         return None
 
     @contextmanager
@@ -111,23 +109,23 @@ class Provers:
             self.notes[_WITHOUT_Z3] = None
 
     def _goal(self, goal: Term, effort: int) -> Argument | None:
-        """Compare two sides of one shape part by part, and failing that as they stand."""
-        premise = self._claim.premise
-        case = Claim(premise, goal).failure
-        if goal != self._claim.conclusion and (found := self._classically(case, effort)):
+        """Prove one part of the conclusion: from something simpler, or else as it stands."""
+        part = Claim(self._claim.premise, goal)
+        if goal != self._claim.conclusion and (found := self._classically(part.failure, effort)):
             return found
-        one = for_any_attribute(Claim(premise, goal)) if effort == 0 else None
-        if one and (found := Provers(one, self._clock).proof()):
-            step = f"It is enough that {one.conclusion}, given {one.premise}."
-            return Argument((step,), restates=False) + found
-        if (enough := part_by_part(goal)) != goal and effort == 0:
-            part = self._claim.side_question(premise, enough)
-            found = Provers(part, self._clock)._classically(part.failure, effort)
-            if found := found or self._by_attempts(part.failure, part.whole, 0):
-                return (
-                    Argument((f"For {goal} it is enough that {enough}.",), restates=False) + found
-                )
-        return self._by_attempts(case, self._claim.whole, effort)
+        for simpler in self._simpler(part) if effort == 0 else ():
+            found = Provers(simpler, self._clock)._classically(simpler.failure, effort)
+            if found := found or self._by_attempts(simpler.failure, simpler.whole, effort):
+                step = f"For {goal} it is enough that {simpler.conclusion}."
+                return Argument((step,), restates=False) + found
+        return self._by_attempts(part.failure, self._claim.whole, effort)
+
+    def _simpler(self, part: Claim) -> Iterator[Claim]:
+        """Yield claims that imply this one, and whose terms are defined where its own are."""
+        if one := for_any_attribute(part):
+            yield one
+        if (enough := part_by_part(part.conclusion)) != part.conclusion:
+            yield self._claim.side_question(part.premise, enough)
 
     def _by_attempts(self, case: Term, whole: Term, effort: int) -> Argument | None:
         level = effort - is_classical(whole)  # on Pawlak's model, they seldom add much

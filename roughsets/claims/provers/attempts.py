@@ -8,7 +8,7 @@ from roughsets.claims.language.solver import Solver
 from roughsets.claims.language.terms import STRUCTURES
 from roughsets.claims.language.words import meaning
 from roughsets.claims.provers.rewriting import one_sided
-from roughsets.claims.provers.sums import Sums
+from roughsets.claims.provers.sums import SumTheory
 from roughsets.measures import Term
 
 #: The lemmas that such a proof may be given, beside those of `lemmas.py`.
@@ -24,7 +24,12 @@ _CHAINS |= {"L": _CHAINS["K"], "T": _CHAINS["S"]}
 
 
 class Attempt(NamedTuple):
-    """The `more` lemmas and forms that `Sums` is asked for, and how z3 is to search."""
+    """The `more` lemmas and forms that z3 is given, and how it is to search.
+
+    `SumTheory` says what most words mean. "chains" adds that chains end, and "both_sides" tells z3 all
+    that is true of each least and greatest. No one attempt suits all claims, and more lemmas at
+    once would lead z3 astray.
+    """
 
     more: str = ""
     pace: int = 0
@@ -38,10 +43,13 @@ _FIRST = (
     Attempt("", 0, 2),
     Attempt("", 3, 2),
     Attempt("chains", 2),
+    Attempt("cleared", 1, 2),
     Attempt("cleared regions sizes", 1),
 )
 _FURTHER = (
     Attempt("mean sizes", 1),
+    Attempt("strict sizes"),
+    Attempt("strict sizes", 2),
     Attempt("rearranged single sizes", 1),
     Attempt("chains", 1),
     Attempt("cleared exact"),
@@ -52,7 +60,7 @@ _FURTHER = (
     Attempt("chains", 4),
 )
 #: For each effort, the attempts and z3's limit of work for each.
-EFFORTS = ((_FIRST, 300_000), (_FIRST + _FURTHER, 1_000_000), (_FIRST + _FURTHER, 6_000_000))
+EFFORTS = ((_FIRST, 300_000), (_FURTHER + _FIRST, 1_000_000), (_FIRST + _FURTHER, 6_000_000))
 
 
 def by_attempts(case: Term, whole: Term, effort: int, deadline: float) -> list[str] | None:
@@ -62,14 +70,14 @@ def by_attempts(case: Term, whole: Term, effort: int, deadline: float) -> list[s
     for attempt in attempts:
         more = attempt.more.split()
         chains = list(_chains(whole)) if "chains" in more else []
-        theory = Sums(whole.ops, attempt.pace, more)
+        theory = SumTheory(whole.ops, attempt.pace, more)
         supposed = case if "both_sides" in more else one_sided(case)
         script = theory.script([supposed, *conditions(whole), *chains])
         if (script, attempt.arithmetic) in tried:
             continue
         tried.add((script, attempt.arithmetic))
         options = {"rlimit": work, "mbqi": not attempt.pace, "arith.solver": attempt.arithmetic}
-        if Solver(script, deadline, None, **options).check(longest=work / 1e6) == "unsat":
+        if Solver(script, deadline, None, **options).check(longest=max(work / 1e6, 2)) == "unsat":
             used = theory.sums, theory.extremes, theory.functions, chains
             return [name for name, is_used in zip(REASONS, used, strict=True) if is_used]
     return None

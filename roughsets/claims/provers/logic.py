@@ -4,8 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 
-from roughsets.claims.language.terms import SETS, compares
-from roughsets.claims.language.translation import TooLarge
+from roughsets.claims.language.terms import SETS, TooLarge, compares
 from roughsets.measures import ATTRIBUTES, NUMBER, STATEMENT, SUMS, Term, constant, statement
 
 #: Means over objects, whose lemmas serve a proof better than their definitions do.

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial, reduce
 from itertools import combinations, combinations_with_replacement, product
 
-from roughsets.claims.language.terms import FAMILY, MEMBER, compares
+from roughsets.claims.language.terms import FAMILY, MEMBER, TooLarge, compares
 from roughsets.claims.language.translation import (
     LETTER,
     NAMES,
@@ -14,7 +14,6 @@ from roughsets.claims.language.translation import (
     Bound,
     Loop,
     Member,
-    TooLarge,
     call,
     over_objects,
 )
@@ -73,8 +72,18 @@ Monomial = tuple[tuple[str, int], ...]
 Polynomial = dict[Monomial, Fraction]
 
 
-class Sums(Theory):
-    """A theory that compares the sums that it meets term by term, and states some `more` lemmas."""
+class SumTheory(Theory):
+    """A theory that compares the sums that it meets term by term, and states some `more` lemmas.
+
+    These are the words that `more` may have:
+
+    - "sizes": a size that is compared with a small number is a sum, and not just counted out;
+    - "cleared": comparisons are multiplied by their divisors;
+    - "exact": products are true ones, and not only known by `LAWS`;
+    - "strict": one larger term makes a larger sum, as it always does for sizes;
+    - "crosswise": sums are also compared at different objects;
+    - "regions", "mean", "single" and "rearranged": see the methods of those names.
+    """
 
     def __init__(self, ops: frozenset[str], pace: int, more: Collection[str]) -> None:
         super().__init__(ops, pace)
@@ -95,14 +104,14 @@ class Sums(Theory):
             if "single" in self._more:
                 self._single(self._any(loop))
         pairs = list(combinations(totals, 2))
-        if "crosswise" in self._more:  # also at two different objects
+        if "crosswise" in self._more:
             both = combinations_with_replacement(loops, 2)
             pairs = [(self._any(one), self._any(other)) for one, other in both]
         for one, other in pairs:
             if self.sums[one][0].letter == self.sums[other][0].letter:
                 self._signs({one: 1, other: -1})
         if "regions" in self._more:
-            self._diagrams([each for each in totals if self.sums[each][0] in self._counts])
+            self._regions([each for each in totals if self.sums[each][0] in self._counts])
         if any(each.letter == "s" for each in loops):
             k, m = self.fresh("ss")
             is_one = f"(=> {self.equal(OBJECTS, k, m)} (= {k} {m}))"
@@ -171,7 +180,7 @@ class Sums(Theory):
             beyond = self.for_each(x, f"(=> {is_in} ({op} (times {count} {term}) {total}))")
             self.axiom(f"(or (= {count} {total} 0.0) (not {beyond}))", total)
 
-    def _diagrams(self, counts: Sequence[str]) -> None:
+    def _regions(self, counts: Sequence[str]) -> None:
         """Sizes add up over the regions of a Venn diagram, each of which is empty or counts."""
         free = {each: frozenset(VARIABLE.findall(each)) for each in counts}
         for letter, variables in dict.fromkeys((self.sums[c][0].letter, free[c]) for c in counts):

@@ -17,14 +17,8 @@ from roughsets.claims.language.claim import Claim
 from roughsets.claims.language.domains import conditions
 from roughsets.claims.language.evaluation import FAILS
 from roughsets.claims.language.solver import WITHOUT_Z3, Solver
-from roughsets.claims.language.translation import (
-    UNKNOWNS,
-    VARIABLE,
-    Loop,
-    TooLarge,
-    Translation,
-    call,
-)
+from roughsets.claims.language.terms import TooLarge
+from roughsets.claims.language.translation import UNKNOWNS, VARIABLE, Loop, Translation, call
 from roughsets.claims.search.searching import Search
 from roughsets.errors import counted
 from roughsets.measures import ATTRIBUTES, Term
