@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 from roughsets._clock import now
 from roughsets.claims.language.cases import Case
-from roughsets.claims.language.claim import Claim
+from roughsets.claims.language.claim import Claim, is_classical
 from roughsets.claims.language.domains import conditions
 from roughsets.claims.language.evaluation import FAILS, judge_of
 from roughsets.claims.language.words import PROPERTIES
@@ -26,6 +26,7 @@ class Inquiry:
     def __init__(self, claim: Claim, deadline: float) -> None:
         self.search = search_for(claim, deadline)
         self.provers = Provers(claim, self.search)
+        self._is_classical = is_classical(claim.whole)
         self._pair = PairClaim.of(claim)
         self.case: Case | None = None
         self.argument: Argument | None = None
@@ -36,7 +37,7 @@ class Inquiry:
         search = self.search
         stages: list[Callable[[], Case | None]]
         stages = [partial(first_stage, search, self._pair), search.further, self._thoroughly]
-        stages.append(lambda: None)
+        stages.insert(2 if self._is_classical else 3, lambda: None)  # a round of proofs alone
         try:
             for effort, stage in enumerate(stages[:rounds]):
                 if case := stage():

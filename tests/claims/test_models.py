@@ -10,6 +10,7 @@ import pytest
 
 import roughsets as rs
 from roughsets.claims.language.claim import Claim
+from roughsets.claims.provers import attempts
 from roughsets.claims.provers.arguments import Provers
 from roughsets.claims.refutation import search_for
 from tests.twins import models as twin
@@ -64,7 +65,7 @@ def test_the_language_means_what_the_manual_says(claim, definitions):
 
 
 def test_a_claim_at_the_limit_of_nesting_is_too_large_for_z3_and_no_error():
-    claim = Claim.read("lower(" * 97 + "X" + ", P)" * 97 + " <= lower(X, S)", None)
+    claim = Claim.read("upper(" * 98 + "X" + ", P)" * 98 + " <= lower(X, S)", None)
     provers = Provers(claim, search_for(claim, math.inf))
     assert (provers.proof(), "too large" in str(provers.notes)) == (None, True)
 
@@ -209,7 +210,6 @@ def test_refute_keeps_to_its_bounds():
             "len(upper(X | Y | Z, P)) <= len(upper(X, P)) + len(upper(Y, P)) + len(upper(Z, P))",
             None,
         ),
-        ("sum(len(S(x)) for x in U) == sum(len(inverse(S)(x)) for x in U)", None),
         ("all(gain({a}) <= gain(P) for a in P)", None),
         (
             "len(boundary(X, Q)) * len(upper(X, P)) <= len(boundary(X, P)) * len(upper(X, Q))",
@@ -222,3 +222,18 @@ def test_products_counting_and_finiteness_are_within_reach(claim, given):
     parsed = Claim.read(claim, given)
     provers = Provers(parsed, search_for(parsed, math.inf))
     assert any(provers.proof(effort) for effort in range(4))
+
+
+@pytest.mark.parametrize(
+    ("more", "claim"),
+    [
+        ("rearranged", "sum(len(S(x)) for x in U) == sum(len(inverse(S)(x)) for x in U)"),
+        ("mean", "sum(len(S(x)) for x in U) <= n**2"),
+    ],
+)
+def test_a_lemma_on_sums_proves_what_is_open_without_it(more, claim, monkeypatch):
+    parsed = Claim.read(claim, None)
+    for words in more, "":
+        monkeypatch.setattr(attempts, "EFFORTS", [([attempts.Attempt(words, 1)], 300_000)])
+        laws = attempts.by_attempts(parsed.failure, parsed.whole, 0, math.inf)
+        assert (laws is not None) == bool(words)

@@ -26,9 +26,9 @@ _CHAINS |= {"L": _CHAINS["K"], "T": _CHAINS["S"]}
 class Attempt(NamedTuple):
     """The `more` lemmas and forms that z3 is given, and how it is to search.
 
-    `SumTheory` says what most words mean. "chains" adds that chains end, and "both_sides" tells z3 all
-    that is true of each least and greatest. No one attempt suits all claims, and more lemmas at
-    once would lead z3 astray.
+    `SumTheory` says what most words mean. "chains" adds that chains end, and "both_sides" tells z3
+    all that is true of each least and greatest. No one attempt suits all claims, and more lemmas
+    at once would lead z3 astray.
     """
 
     more: str = ""
@@ -60,7 +60,7 @@ _FURTHER = (
     Attempt("chains", 4),
 )
 #: For each effort, the attempts and z3's limit of work for each.
-EFFORTS = ((_FIRST, 300_000), (_FURTHER + _FIRST, 1_000_000), (_FIRST + _FURTHER, 6_000_000))
+EFFORTS = ((_FIRST, 300_000), (_FIRST + _FURTHER, 1_000_000), (_FIRST + _FURTHER, 6_000_000))
 
 
 def by_attempts(case: Term, whole: Term, effort: int, deadline: float) -> list[str] | None:
