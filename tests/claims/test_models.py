@@ -181,6 +181,7 @@ def test_a_false_claim_on_a_relation_gets_the_properties_that_mend_it(
     assert (proof.verdict, least) == ("refuted", true_given)
 
 
+@pytest.mark.long
 def test_without_z3_a_false_claim_is_refuted_and_a_true_one_says_what_it_needs(monkeypatch):
     monkeypatch.setitem(sys.modules, "z3", None)
     monkeypatch.setattr(

@@ -134,7 +134,7 @@ def test_an_impossible_premise_is_vacuous_whatever_the_claim(claim):
     ("claim", "given"),
     [
         ("is_reduct(P, 'entropy') == is_reduct(P)", "gamma(C) == 1"),
-        ("gamma(Q) < gamma(C)", "is_reduct(P) and Q < P"),
+        pytest.param("gamma(Q) < gamma(C)", "is_reduct(P) and Q < P", marks=pytest.mark.long),
         ("gain(Q) < gain(C)", "is_reduct(P, 'entropy') and Q < P"),
         ("len(core()) <= len(P)", "is_reduct(P)"),
         ("blocks(Q, (x / n)**1.5) <= blocks(P, (x / n)**1.5)", "P <= Q"),
