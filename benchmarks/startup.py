@@ -22,7 +22,7 @@ ROUNDS = 3
 
 def timed(command, cache):
     started = time.perf_counter()
-    environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+    environment = os.environ | {"NUMBA_CACHE_DIR": cache, "ROUGHSETS_COMPILE": ""}
     subprocess.run(command, capture_output=True, check=True, env=environment)
     return time.perf_counter() - started
 
