@@ -1,4 +1,4 @@
-"""The clock of time limits. It stands still while kernels compile on first use."""
+"""The clock of time limits. It stands still while kernels compile, or run as plain Python."""
 
 import math
 import numbers
@@ -8,11 +8,13 @@ from roughsets.errors import RoughSetsError
 
 #: The seconds of each compilation so far.
 compilations: list[float] = []
+#: One number: the seconds of all calls that were interpreted.
+interpretations = [0.0]
 
 
 def now() -> float:
     """Return the seconds since some fixed moment."""
-    return time.monotonic() - sum(compilations)
+    return time.monotonic() - sum(compilations) - interpretations[0]
 
 
 def deadline_after(time_limit: float | None) -> float:

@@ -1,9 +1,13 @@
 """A kernel that starts as plain Python gives the answers of the compiled one."""
 
+from itertools import count
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 import roughsets as rs
+from roughsets import _clock
 from roughsets._compiled import in_parallel, interpreting, kernel
 from tests import both_ways as plugin
 from tests.both_ways import both_ways  # noqa: F401
@@ -44,6 +48,15 @@ def test_a_call_that_runs_out_of_time_is_undone(on_first_use, monkeypatch):
     function, calls = on_first_use(add_up), np.zeros(1)
     assert (function(np.arange(3, dtype=np.uint8), calls), calls[0]) == (3, 1)
     assert function.compiled.signatures
+
+
+def test_a_time_limit_does_not_count_interpreting(on_first_use, monkeypatch):
+    ticks = count()
+    monkeypatch.setattr(interpreting, "time", SimpleNamespace(perf_counter=lambda: 9 * next(ticks)))
+    monkeypatch.setattr(_clock, "time", SimpleNamespace(monotonic=lambda: 0))
+    before = _clock.now()
+    on_first_use(add_up)(np.ones(2, np.uint8), np.zeros(1))
+    assert before - _clock.now() == pytest.approx(9 * (next(ticks) - 1))
 
 
 def test_work_that_threads_share_is_compiled(on_first_use):

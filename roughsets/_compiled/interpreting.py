@@ -19,6 +19,8 @@ from typing import Any
 
 import numpy as np
 
+from roughsets._clock import interpretations
+
 _SECONDS_TO_COMPILE = 0.15  # each function, whatever its size
 _MOST_CELLS = 2**17  # of all arguments; one pass over more would take longer than that
 
@@ -74,7 +76,8 @@ class Interpreter:
             self.has_given_up = True
             raise GivingUp
         before = [(each, each.copy()) for each in arrays if each.flags.writeable]
-        _thread.running, _thread.deadline = self, time.perf_counter() + self._seconds_left
+        started = time.perf_counter()
+        _thread.running, _thread.deadline = self, started + self._seconds_left
         try:
             with np.errstate(all="ignore", over="raise"):
                 return _as_numba_returns(self._watched(*arguments))
@@ -84,7 +87,9 @@ class Interpreter:
             self.has_given_up = True
             raise GivingUp from error
         finally:
-            _thread.running, self._seconds_left = None, _thread.deadline - time.perf_counter()
+            ended = time.perf_counter()
+            _thread.running, self._seconds_left = None, _thread.deadline - ended
+            interpretations[0] += ended - started
 
     def run_as_callee(self, arguments: tuple[Any, ...]) -> Any:
         """Run within another kernel, which gets more time for each function that it calls."""
