@@ -14,12 +14,13 @@ from roughsets.induction import blocks, lem2, mlem2, modlem
 from roughsets.induction.collecting import Covering, collect
 from roughsets.induction.covering import CoveringTarget, Found, Grower, Limits, cover
 from roughsets.induction.domlem import domlem_searches
-from roughsets.induction.gaps import GapIndex, heeding_gaps
+from roughsets.induction.gaps import GapIndex, among_blocks, heeding_gaps
+from roughsets.induction.goals import goals_by_blocks, goals_by_characteristic_sets
 from roughsets.induction.index import Index
 from roughsets.induction.minimal import minimal_rules
 from roughsets.partitions import Blocks
 from roughsets.rules import RuleSet
-from roughsets.tables import DecisionTable, ObjectSet, without_unused_values
+from roughsets.tables import DecisionTable, without_unused_values
 
 GROWERS: dict[str, Callable[[Index], Grower]] = {
     "blocks": blocks.grower,
@@ -66,9 +67,9 @@ def exact_rules(
     has_gaps = has_stars or any(each.domain.has_missing for each in columns)
     if model and columns and (has_gaps or model.missing == "any"):  # as new rows may have some
         index = GapIndex(table, positions, model)
-        goals = _of_characteristic_sets(table, index.names, model, kind)
+        goals = goals_by_characteristic_sets(table, index.names, model, kind)
     else:
-        index, goals = Index(table, positions), _of_blocks(table, granules, kind)
+        index, goals = Index(table, positions), goals_by_blocks(table, granules, kind)
     search = _search(index, positions, granules, method, limits)
     is_left = np.ones(len(table), np.bool_)
 
@@ -88,45 +89,6 @@ def exact_rules(
     return rules
 
 
-def _are_seeds(kind: str | float, own: Array, total: Array, most: Array) -> Array:
-    """Flag the objects whose granules are to be covered, by how many there share their class."""
-    if not isinstance(kind, str):
-        return np.asarray(own / total >= kind)
-    least = {"certain": total, "possible": 1, "majority": most}[kind]
-    return np.asarray(own >= least)
-
-
-def _of_blocks(
-    table: DecisionTable, blocks: Blocks, kind: str | float
-) -> Iterator[tuple[Array, Array]]:
-    """Yield flags for each class's seeds, and for the union of their granules."""
-    classes = table.class_blocks
-    cells = blocks.meet(classes)
-    own, total = cells.sizes()[cells.keys], blocks.sizes()[blocks.keys]
-    are_seeds = _are_seeds(kind, own, total, blocks.commonest(classes)[blocks.keys])
-    for code in range(classes.bound):
-        seeds = are_seeds & (classes.keys == code)
-        yield seeds, (blocks.take(np.flatnonzero(seeds)).sizes() > 0)[blocks.keys]
-
-
-def _of_characteristic_sets(
-    table: DecisionTable, names: Sequence[str], model: Incomplete, kind: str | float
-) -> Iterator[tuple[Array, Array]]:
-    if model.approximations != "concept":
-        raise RoughSetsError(
-            f"Rules cover concept approximations, not {model.approximations} ones."
-        )
-    classes, counts = table.class_blocks, model.counts(table, names)
-    own = counts[np.arange(len(table)), classes.keys]
-    are_seeds = _are_seeds(kind, own, counts.sum(axis=1), counts.max(axis=1))
-    for code in range(classes.bound):
-        seeds = are_seeds & (classes.keys == code)
-        yield (
-            seeds,
-            model.approximate(table, ObjectSet.where(table.universe, seeds), names).upper.mask,
-        )
-
-
 def _search(
     index: Index, positions: Sequence[int], blocks: Blocks, method: Any, limits: Limits
 ) -> Callable[[CoveringTarget, Array], Iterator[Found | int]]:
@@ -140,17 +102,7 @@ def _search(
     if method == "mlem2":
         grow = grower(index)
     else:
-        grow = _among_blocks(grower(Index(index.table, positions)), blocks)
+        grow = among_blocks(grower(Index(index.table, positions)), blocks)
     return lambda target, seeds: cover(
         index, target, heeding_gaps(grow, index, seeds, target.right), limits
     )
-
-
-def _among_blocks(grow: Grower, blocks: Blocks) -> Grower:
-    """Ask a grower to which all gaps look alike to keep out only the rows that it can."""
-
-    def premises(uncovered: Array, outside: Array) -> Iterator[Array]:
-        has_goal = blocks.take(np.flatnonzero(uncovered)).sizes() > 0
-        return grow(uncovered, outside & ~has_goal[blocks.keys])
-
-    return premises

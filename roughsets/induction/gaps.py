@@ -8,6 +8,7 @@ from roughsets._compiled import Array
 from roughsets.generalized import Incomplete
 from roughsets.induction.covering import Grower
 from roughsets.induction.index import Index
+from roughsets.partitions import Blocks
 from roughsets.tables import DecisionTable
 
 
@@ -76,5 +77,15 @@ def heeding_gaps(grow: Grower, index: GapIndex, seeds: Array, right: Array) -> G
                 holds = index.is_known[attributes, seed] & (lows <= codes) & (codes <= highs)
                 premise = np.vstack([index.description(seed), premise[holds]])
             yield premise
+
+    return premises
+
+
+def among_blocks(grow: Grower, blocks: Blocks) -> Grower:
+    """Ask a grower to which all gaps look alike to keep out only the rows that it can."""
+
+    def premises(uncovered: Array, outside: Array) -> Iterator[Array]:
+        has_goal = blocks.take(np.flatnonzero(uncovered)).sizes() > 0
+        return grow(uncovered, outside & ~has_goal[blocks.keys])
 
     return premises

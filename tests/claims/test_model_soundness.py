@@ -13,7 +13,7 @@ from roughsets.claims.language.words import _MEANINGS
 from roughsets.claims.provers import attempts, sums
 from roughsets.claims.provers.arguments import Provers
 from roughsets.claims.refutation import search_for
-from tests.twins import models as twin
+from tests.twins import structures as twin
 
 pytestmark = pytest.mark.long
 

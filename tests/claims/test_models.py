@@ -13,7 +13,7 @@ from roughsets.claims.language.claim import Claim
 from roughsets.claims.provers import attempts
 from roughsets.claims.provers.arguments import Provers
 from roughsets.claims.refutation import search_for
-from tests.twins import models as twin
+from tests.twins import structures as twin
 
 INSIDE = "inside(X) = union(k for k in K if k <= X)"
 LOW = "low(A) = {x: min(max(1 - F[x, y], A[y]) for y in U) for x in U}"
