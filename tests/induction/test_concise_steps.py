@@ -7,7 +7,7 @@ import roughsets as rs
 from roughsets.induction.concise.boosting import Boosting
 from roughsets.induction.concise.candidates import CandidateConditions, CodeCondition
 from roughsets.induction.concise.growing import Growth
-from roughsets.induction.concise.weighting import CodeRule, WeightedRules
+from roughsets.induction.concise.weighting import CodeRule, WeightedRules, rows_for
 from roughsets.induction.covering import Limits
 from tests.twins import concise as twin
 
@@ -68,9 +68,12 @@ def test_regrowing_mends_a_rule_and_drops_a_needless_one():
     def rule_on(*attributes):
         return CodeRule(1, frozenset(CodeCondition(j, frozenset([1])) for j in attributes))
 
-    start = {rule: rules.terms(1, [rule.premise])[0] for rule in (rule_on(0, 3), rule_on(1, 2))}
+    start = {
+        rule: rules.term(1, rules.candidates.meeting(rule.premise))
+        for rule in (rule_on(0, 3), rule_on(1, 2))
+    }
     rules.keep(1, rules.model_of(1).changed(add=start))
-    Boosting(rules, Limits(), np.ones(2), lambda: None).regrow()
+    Boosting(rules, Limits(), np.ones(2), lambda: None).regrow([1])
     assert list(rules.weights) == [rule_on(0, 1)]
 
 
@@ -95,3 +98,21 @@ def test_the_weights_are_the_best_ones_less_what_is_owed_to_chance(seed, n_class
     shrinkage = 1 - (1.4 * price - 2 * prior) / gain
     assert 0.5 < shrinkage < 0.97
     assert [rule.weight for rule in rules] == pytest.approx(shrinkage * weights, abs=0.1)
+
+
+def test_of_many_classes_each_is_fitted_on_few_rows_and_as_on_all():
+    rng = np.random.default_rng(0)
+    y = rng.permutation(np.arange(12_000) % 40)
+    X = np.column_stack([y // 8, y % 8]) + rng.normal(size=(12_000, 2)) / 2
+    table = rs.DecisionTable.from_arrays(X, y)
+    candidates = CandidateConditions(table.codes, table.parts.conditions.domains, 1)
+    rules = WeightedRules(candidates, y, np.ones(12_000))
+    Boosting(rules, Limits(rules=1), np.ones(40), lambda: None).add([0])
+    (rule,) = rules.weights
+    for _ in range(2):  # the rows are drawn anew by the chances that the rule gives
+        rules.keep(0, model := rules.model_of(0))
+    rows, flags = rows_for(model).rows, candidates.meeting(rule.premise)
+    assert len(rows) < 12_000 / 5
+    assert set(np.flatnonzero(flags | (y == 0))) <= set(rows)
+    _, (weight,) = twin.fit(flags[None], [1], (y == 0).astype(int))
+    assert rules.weights[rule] == pytest.approx(weight, abs=0.1)

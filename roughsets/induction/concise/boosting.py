@@ -9,7 +9,7 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets.induction.concise.candidates import DISCOUNT, Premise
 from roughsets.induction.concise.growing import Growth
-from roughsets.induction.concise.weighting import CodeRule, WeightedRules
+from roughsets.induction.concise.weighting import CodeRule, WeightedRules, rows_for
 from roughsets.induction.covering import Limits
 from roughsets.learning import CLOSE_ENOUGH, AdditiveModel, Residuals, first_of_best
 
@@ -32,20 +32,23 @@ class Boosting(NamedTuple):
     tick: Callable[[], object]
 
     def improve(self, labels: Sequence[int], *, thorough: bool = False) -> bool:
-        """Add rules for these classes, and if any joins, revise all. Say whether that paid."""
+        """Add rules for these classes, and revise those beside which any joins.
+
+        Say whether that gained the price of a condition for each class, which calls for more.
+        """
         rules = self.rules
-        cost, n_rules, noise = rules.cost(), len(rules.weights), rules.noise
+        cost, before, noise = rules.cost(), rules.weights, rules.noise
         rules.noise = 0  # or a group that no rule explains would pass for noise
         self.add(labels)
         patience = min(_MOST_CELLS // (rules.candidates.codes.size * len(labels)), _MOST_PATIENCE)
         if thorough and patience > _PATIENCE:  # so many are tried that they get no discount
             self.add(labels, patience, markup=1 / DISCOUNT)
-        if len(rules.weights) == n_rules:
+        if not (joined := rules.weights.keys() - before):
             rules.noise = noise
             return False
         rules.settle_noise()
-        self.regrow()
-        return bool(rules.cost() < cost - rules.candidates.prices.min())
+        self.regrow({rules.output_of(rule.label) for rule in joined})
+        return bool(cost - rules.cost() > len(rules.outputs) * rules.candidates.prices.min())
 
     def add(self, labels: Sequence[int], patience: int = _PATIENCE, markup: float = 1) -> None:
         """Add rules while any gains more than its price, times `markup`.
@@ -70,26 +73,26 @@ class Boosting(NamedTuple):
             if larger and _gain(model, larger) > markup * price(rule.premise):
                 self.rules.keep(label, larger)
                 n_rules += 1
-                fresh.clear()
+                fresh = {label: larger}
                 if len(self.rules.outputs) == 1:
                     ready.clear()
             elif label in fresh:
                 del promises[label]
 
-    def _growth(self, residuals: Residuals, label: int) -> Growth:
+    def _growth(self, model: AdditiveModel, residuals: Residuals, label: int) -> Growth:
         gradient = self.rules.sign_of(label) * residuals.gradient[0]
         least = self.least_objects.item(label)
-        return Growth(self.rules.candidates, gradient, self.limits.length, least)
+        return Growth(rows_for(model).candidates, gradient, self.limits.length, least)
 
     def _best_rule(
         self, model: AdditiveModel, label: int, start: Premise, patience: int
     ) -> tuple[CodeRule, float]:
         """Grow rules, and return the finalist that adds most to the model, with its gain."""
-        growth = self._growth(model.residuals, label)
+        growth = self._growth(model, model.residuals, label)
         growth.explore(start, patience)
         finalists = heapq.nlargest(_FINALISTS, filter(None, growth.gains), growth.gains.__getitem__)
-        terms = self.rules.terms(label, finalists)
-        gradient, hessian, _ = model.beyond(terms)
+        flags = np.array(list(map(rows_for(model).candidates.meeting, finalists)))
+        gradient, hessian, _ = model.beyond(self.rules.term(label, flags))
         gains = (gradient.clip(min=0) ** 2 / (hessian + 1) / 2).ravel()
         gains -= list(map(self.rules.candidates.price, finalists))
         best = first_of_best(gains)
@@ -105,8 +108,9 @@ class Boosting(NamedTuple):
         self, model: AdditiveModel, rule: CodeRule, instead_of: CodeRule | None = None
     ) -> AdditiveModel | None:
         """Return the model with another rule, unless that is no rule for its class."""
-        (term,) = self.rules.terms(rule.label, [rule.premise])
-        n_right = np.count_nonzero((term != 0) & (self.rules.classes == rule.label))
+        flags = rows_for(model).candidates.meeting(rule.premise)
+        term = self.rules.term(rule.label, flags)
+        n_right = np.count_nonzero(flags & (self.rules.classes[rows_for(model).rows] == rule.label))
         others = (each for other, each in model.terms.items() if other != instead_of)
         if n_right < self.least_objects[rule.label] or _repeats(term, others):
             return None
@@ -114,7 +118,7 @@ class Boosting(NamedTuple):
         changed = model.changed(add={rule: term}, drop=[instead_of], start=start)
         return changed if changed.effects[rule].item() > 0 else None
 
-    def regrow(self) -> None:
+    def regrow(self, outputs: Iterable[int]) -> None:
         """Take out each rule in turn, and keep it, a rival that grows from it, or neither."""
 
         def regrown(model: AdditiveModel, old: CodeRule) -> AdditiveModel:
@@ -123,7 +127,7 @@ class Boosting(NamedTuple):
             kept = model if self._raises_its_class(old) else None
             return min(filter(None, [without, kept, self._rival(model, old, new)]), key=self._cost)
 
-        self._revise(regrown)
+        self._revise(regrown, sorted(outputs))
 
     def sharpen(self) -> None:
         """Put each rule's conditions exactly where they fit best, if the rule still pays."""
@@ -132,13 +136,15 @@ class Boosting(NamedTuple):
             if not self._raises_its_class(old):
                 return model.changed(drop=[old])
             _, residuals = model.target.loss(model.scores(without=old))
-            new = CodeRule(old.label, self._growth(residuals, old.label).sharpened(old.premise))
+            new = CodeRule(
+                old.label, self._growth(model, residuals, old.label).sharpened(old.premise)
+            )
             model, rule = self._no_worse(model, old, new)
             if model.support([rule]) < self.rules.candidates.price(rule.premise):
                 return min(model, model.changed(drop=[rule]), key=self._cost)
             return model
 
-        self._revise(sharpened)
+        self._revise(sharpened, self.rules.outputs)
 
     def turn_round(self) -> None:
         """Of two classes, replace a lone condition that most rows meet by its opposite.
@@ -158,7 +164,7 @@ class Boosting(NamedTuple):
             )
 
         if len(self.rules.sizes) == 2:
-            self._revise(turned)
+            self._revise(turned, self.rules.outputs)
 
     def _no_worse(
         self, model: AdditiveModel, old: CodeRule, new: CodeRule
@@ -172,9 +178,11 @@ class Boosting(NamedTuple):
     def _rival(self, model: AdditiveModel, old: CodeRule, new: CodeRule) -> AdditiveModel | None:
         return self._with(model, new, old) if new != old and self._raises_its_class(new) else None
 
-    def _revise(self, revised: Callable[[AdditiveModel, CodeRule], AdditiveModel]) -> None:
+    def _revise(
+        self, revised: Callable[[AdditiveModel, CodeRule], AdditiveModel], outputs: Iterable[int]
+    ) -> None:
         """Revise each rule in turn, the latest first, and drop those whose weight is then gone."""
-        for output in self.rules.outputs:
+        for output in outputs:
             model = self.rules.model_of(output)
             for rule in reversed(list(model.terms)):
                 self.tick()

@@ -1,9 +1,10 @@
 """The conditions that concise rules can put on some rows, and the price of each."""
 
+import copy
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, reduce
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -37,6 +38,11 @@ def meeting(codes: Array, premise: Premise) -> Array:
     return flags
 
 
+def _remembered_flags(codes: Array) -> Callable[[CodeCondition], Array]:
+    """Return a function that flags a condition's rows. A search often asks for the same few."""
+    return lru_cache(_REMEMBERED)(lambda each: flag_codes(codes[each.attribute], each.codes))
+
+
 class CandidateConditions:
     """Thresholds on the ordered attributes, "is missing", and sets of symbols.
 
@@ -62,18 +68,26 @@ class CandidateConditions:
         n_thresholds = np.minimum(self._n_values - 1, _N_BINS)
         choices = np.where(self.is_ordered, 2 * n_thresholds, self._n_values).clip(2)
         self.charge(penalty * np.maximum(DISCOUNT * np.log(len(codes) * choices), least_price))
-        # The search asks for the same few again and again.
-        self.meeting = lru_cache(_REMEMBERED)(self._meeting)
+        self._flags_of = _remembered_flags(codes)
 
     def charge(self, prices: Array) -> None:
         """Give each attribute the price of one condition on it."""
         self.prices = prices
         self.price = lru_cache(_REMEMBERED)(self._price)
 
-    def _meeting(self, premise: Premise) -> Array:
-        if len(premise) < 2:
-            return meeting(self.codes, premise)
-        return reduce(operator.and_, (self.meeting(frozenset([each])) for each in premise))
+    def take(self, rows: Array) -> Self:
+        """Keep some rows, with the bins and the prices of all."""
+        few = copy.copy(self)
+        few.codes, few.n_rows = self.codes.take(rows, axis=1), len(rows)
+        few.groups = [(alike, bins.take(rows)) for alike, bins in self.groups]
+        few._flags_of = _remembered_flags(few.codes)
+        return few
+
+    def meeting(self, premise: Premise) -> Array:
+        """Flag the rows that meet all conditions."""
+        if not premise:
+            return np.ones(self.n_rows, np.bool_)
+        return reduce(operator.and_, map(self._flags_of, premise))
 
     @cached_property
     def groups(self) -> list[tuple[Array, Bins]]:

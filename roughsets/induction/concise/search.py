@@ -96,9 +96,10 @@ class RuleSearch:
         clean = self._boosting(rules.candidates)
         clean.rules.adopt(rules, widening=_WIDENING, noise=0)
         clean.add(self._labels)
-        if clean.rules.count_errors() > len(clean.rules.weights):  # revising would not mend so many
+        rules_a_class = len(clean.rules.weights) / len(rules.outputs)
+        if clean.rules.count_errors() > rules_a_class:  # revising would not mend so many
             return rules
-        clean.regrow()
+        clean.regrow(clean.rules.outputs)
         clean.sharpen()
         clean.turn_round()
         if clean.rules.count_errors() or clean.rules.cost() >= rules.cost():

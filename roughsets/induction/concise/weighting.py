@@ -1,16 +1,21 @@
 """The weights of concise rules: an additive model for each class, fitted beside the others."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from roughsets._compiled import Array
+from roughsets._random import random_stream
 from roughsets.induction.concise.candidates import CandidateConditions, Premise
 from roughsets.learning import INTERCEPT, AdditiveModel, Classes
 
 #: Of a weight's normal prior. It falls with the penalty: where rules are many, each is weak.
 _VARIANCE = 2
+#: A class is learned against as many rows as so many classes have, but no fewer than would save time.
+_RIVAL_CLASSES, _FEWEST_RIVALS = 6, 1000
 
 
 class CodeRule(NamedTuple):
@@ -18,6 +23,20 @@ class CodeRule(NamedTuple):
 
     label: int
     premise: Premise
+
+
+@dataclass(frozen=True, kw_only=True)
+class OneClass(Classes):
+    """A class against the others, on some `rows` of the sample, which meet these `candidates`."""
+
+    candidates: CandidateConditions
+    rows: Array | slice
+
+
+def rows_for(model: AdditiveModel) -> OneClass:
+    """Return the rows on which a class's model was fitted."""
+    assert isinstance(model.target, OneClass)
+    return model.target
 
 
 class WeightedRules:
@@ -36,7 +55,8 @@ class WeightedRules:
         self._effects: dict[int, dict[Any, Array]] = {
             output: {INTERCEPT: np.log(odds[output, None, None])} for output in self.outputs
         }
-        self._terms: dict[int, dict[CodeRule, Array]] = {output: {} for output in self.outputs}
+        #: By output and rule, flags for the rows that meet it.
+        self._flags: dict[int, dict[CodeRule, Array]] = {output: {} for output in self.outputs}
         self._odds = np.repeat(odds[:, None], len(classes), axis=1)
         self._total = self._odds.sum(axis=0)
 
@@ -57,13 +77,11 @@ class WeightedRules:
         for output, effects in other._effects.items():
             rescaled = {key: each * other.spread / self.spread for key, each in effects.items()}
             self._effects[output] = rescaled | {INTERCEPT: effects[INTERCEPT]}
-        scores = np.repeat(self.bases[:, None], len(self.classes), axis=1)
         for rule in other.weights if rules is None else rules:
-            output = self.output_of(rule.label)
-            (term,) = self.terms(rule.label, [rule.premise])
-            self._terms[output][rule] = term
-            scores[output] += self._effects[output][rule].item() * term[0]
-        self._odds = np.exp(scores)
+            self._flags[self.output_of(rule.label)][rule] = self.candidates.meeting(rule.premise)
+        self._odds[0] = 1
+        for output in self.outputs:
+            self._odds[output] = self._odds_of(output)
         self.refit()
 
     def reweighted(self, class_shares: Array, rules: Collection[CodeRule]) -> "WeightedRules":
@@ -103,36 +121,70 @@ class WeightedRules:
         """Return -1 for a class whose rules count against the other's score, and else 1."""
         return 1 if label == self.output_of(label) else -1
 
-    def terms(self, label: int, premises: Iterable[Premise]) -> Array:
-        """Return rules for a class as terms of its model."""
-        flags = np.array(list(map(self.candidates.meeting, premises)))
-        terms: Array = flags[:, None] * np.float32(self.sign_of(label) * self.spread)
-        return terms
+    def term(self, label: int, flags: Array) -> Array:
+        """Return a rule for a class as a term of its model, or a stack of rules as one of terms."""
+        term: Array = flags[..., None, :] * np.float32(self.sign_of(label) * self.spread)
+        return term
 
-    def _own_odds(self) -> Array:
-        odds: Array = self._odds.take(
-            self.classes * len(self.classes) + np.arange(len(self.classes))
-        )
+    def _odds_of(self, output: int) -> Array:
+        effects = self._effects[output]
+        scores = np.full(len(self.classes), effects[INTERCEPT].item(), np.float32)
+        for rule, flags in self._flags[output].items():
+            weight = self.sign_of(rule.label) * self.spread * effects[rule].item()
+            scores += flags * np.float32(weight)
+        odds: Array = np.exp(scores, dtype=np.float64)
         return odds
+
+    def _own_odds(self, rows: Array | slice = slice(None)) -> Array:
+        odds: Array = self._odds[self.classes[rows], np.arange(len(self.classes))[rows]]
+        return odds
+
+    @cached_property
+    def _lots(self) -> Array:
+        return random_stream().random(len(self.classes))
+
+    def _telling_rows(self, output: int) -> tuple[Array | slice, Array]:
+        """Return the rows that a class is learned from, and their weights.
+
+        Of many classes, most rows are plainly not in this one. The others' rows are then drawn by
+        the root of their chance to be in it, and each stands for those that were left out. So the
+        work for a class does not grow with the number of classes.
+        """
+        n_rivals = max(_RIVAL_CLASSES * len(self.classes) / len(self.sizes), _FEWEST_RIVALS)
+        if n_rivals >= len(self.classes):
+            return slice(None), self.row_weights
+        is_own = self.classes == output
+        doubts = np.sqrt(self._odds[output] / self._total) * ~is_own
+        chances = np.minimum(is_own + doubts * (n_rivals / doubts.sum()), 1)
+        rows = np.flatnonzero(self._lots < chances)
+        return rows, self.row_weights[rows] / chances[rows]
 
     def model_of(self, label: int) -> AdditiveModel:
         """Fit the model that holds a class's rules, while the other classes' scores stay."""
         output = self.output_of(label)
-        is_own = self.classes == output
+        rows, weights = self._telling_rows(output)
+        is_own = self.classes[rows] == output
         others: Any = 1
         own = ~is_own
         if len(self.outputs) > 1:
-            own = own * self._own_odds()
+            own, total = own * self._own_odds(rows), self._total[rows]
             # Where the class is nearly sure, the difference would be lost in rounding.
-            others = np.maximum(self._total - self._odds[output], own + 1e-12 * self._total)
-        target = Classes(is_own[None], self.row_weights, len(self.sizes), self.noise, others, own)
-        return AdditiveModel(target, self._terms[output], self._effects[output])
+            others = np.maximum(total - self._odds[output, rows], own + 1e-12 * total)
+        candidates = self.candidates if isinstance(rows, slice) else self.candidates.take(rows)
+        given = is_own[None], weights, len(self.sizes), self.noise, others, own
+        target = OneClass(*given, candidates=candidates, rows=rows)
+        terms = {r: self.term(r.label, flags[rows]) for r, flags in self._flags[output].items()}
+        return AdditiveModel(target, terms, self._effects[output])
 
     def keep(self, label: int, model: AdditiveModel) -> None:
         """Make this the model that holds a class's rules."""
         output = self.output_of(label)
-        self._terms[output], self._effects[output] = model.terms, model.effects
-        odds = np.exp(model.scores()[0], dtype=np.float64)
+        known, meeting = self._flags[output], self.candidates.meeting
+        self._flags[output] = {
+            rule: known[rule] if rule in known else meeting(rule.premise) for rule in model.terms
+        }
+        self._effects[output] = model.effects
+        odds = self._odds_of(output)
         self._total = self._total + odds - self._odds[output]
         self._odds[output] = odds
 
@@ -160,8 +212,8 @@ class WeightedRules:
         """Each rule's weight, in logarithms of odds."""
         return {
             rule: self.spread * self._effects[output][rule].item()
-            for output, terms in self._terms.items()
-            for rule in terms
+            for output, flags in self._flags.items()
+            for rule in flags
         }
 
     @property
