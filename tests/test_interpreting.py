@@ -1,5 +1,6 @@
 """A kernel that starts as plain Python gives the answers of the compiled one."""
 
+import signal
 from itertools import count
 from types import SimpleNamespace
 
@@ -77,3 +78,25 @@ def test_the_kernels_of_a_report_run_both_ways(monkeypatch):
     names = {name.rpartition(".")[2] for name in plugin.compared}
     assert names >= {"_add_up", "_cut_each", "collect_verified", "merge_by_chi_squared", "renumber"}
     assert not plugin.errors
+
+
+def sum_in_arrays(count):
+    total = np.zeros(1)
+    for i in range(count):
+        total[0] += i**0.5
+    return total, total.copy()
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer that sends a signal")
+def test_ctrl_c_within_a_kernel_that_returns_arrays_stays_ctrl_c(on_first_use, monkeypatch):
+    monkeypatch.setattr(interpreting, "_SECONDS_TO_COMPILE", 0)
+    function = on_first_use(sum_in_arrays)
+    function(1)
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            while True:
+                function(10**7)
+    finally:
+        signal.signal(signal.SIGVTALRM, before)

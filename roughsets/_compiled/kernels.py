@@ -83,7 +83,14 @@ class _Kernel:
         if not self._interpreter.has_given_up:
             with suppress(GivingUp):
                 return self._interpreter.run(arguments)
-        return compiled(*arguments)
+        try:
+            return compiled(*arguments)
+        except SystemError as error:
+            # To return an array, numba calls Python, and wraps a Ctrl-C that was waiting for that.
+            cause: BaseException = error
+            while isinstance(cause, SystemError) and cause.__cause__:
+                cause = cause.__cause__
+            raise cause from None
 
 
 @typeof_impl.register(_Kernel)  # type: ignore[untyped-decorator]

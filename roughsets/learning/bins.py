@@ -11,6 +11,7 @@ from roughsets._compiled import Array, in_parallel, kernel
 from roughsets.learning.sample import FIRST_ROWS
 
 _ROWS_AT_A_TIME, CELLS_AT_A_TIME = 256, 2**16
+_MOST_SORTED = 1_000_000  # cells
 
 
 class Bins(ABC):
@@ -121,7 +122,7 @@ def bin_columns(
     n_columns = values.shape[1]
     gaps = np.full(n_columns, np.nan) if gaps is None else gaps
     symbols = np.zeros(n_columns, np.int64) if symbols is None else symbols
-    first_rows = np.sort(rows[:FIRST_ROWS])
+    first_rows = np.sort(rows[: _rows_for_edges(n_columns)])
 
     def sample_of(columns: slice) -> Array:
         cells = values[first_rows, columns].T
@@ -156,7 +157,7 @@ def flag_codes(column: Array, codes: range | frozenset[int] | Array) -> Array:
 
 def _bin_sparse(stored: Any, n_bins: int) -> SparseBins:
     stored.sum_duplicates()
-    sample = stored[:, :FIRST_ROWS]
+    sample = stored[:, : _rows_for_edges(stored.shape[0])]
     edges = _find_edges(
         lambda columns: sample[columns].toarray(), sample.shape[0], sample.shape[1], n_bins
     )
@@ -166,6 +167,11 @@ def _bin_sparse(stored: Any, n_bins: int) -> SparseBins:
     codes[np.isnan(stored.data)] = n_bins + 1
     stored.data = codes + 1
     return SparseBins(stored, edges)
+
+
+def _rows_for_edges(n_columns: int) -> int:
+    """Sorting is the dearest pass over a wide table, and far fewer rows still show the quantiles."""
+    return int(np.clip(_MOST_SORTED // max(n_columns, 1), FIRST_ROWS // 5, FIRST_ROWS))
 
 
 def _find_edges(

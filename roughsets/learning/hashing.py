@@ -48,25 +48,31 @@ def hash_rows(
 def _of_dense(
     values: Array, rows: Array, middles: Array, factors: Array, part_of: Array
 ) -> RowHashes:
-    sums = np.zeros((len(rows), part_of.max(initial=-1) + 2), np.uint64)
-    in_parallel(
-        lambda some: _add_up(values, rows[some], middles, factors, part_of, sums[some]),
-        len(rows),
-        3 * len(factors),
-    )
-    return RowHashes(sums[:, :-1].T, sums[:, -1])
+    sums = np.zeros((part_of.max(initial=-1) + 2, len(rows)), np.uint64)
+
+    def add_up(some: slice) -> None:
+        cells = np.empty(_ROWS_AT_A_TIME)
+        _add_up(values, rows, some.start, some.stop, middles, factors, part_of, cells, sums)
+
+    in_parallel(add_up, len(rows), 3 * len(factors))
+    return RowHashes(sums[:-1], sums[-1])
 
 
 @kernel
 def _add_up(
-    values: Array, rows: Array, middles: Array, factors: Array, part_of: Array, sums: Array
-) -> None:
-    for start in range(0, len(rows), _ROWS_AT_A_TIME):
+    values: Array, rows: Array, first: int, end: int, middles: Array, factors: Array,
+    part_of: Array, cells: Array, sums: Array,
+) -> None:  # fmt: skip
+    """Gather a few rows of each column in `cells`, so that the hashing vectorizes."""
+    for start in range(first, end, _ROWS_AT_A_TIME):
+        size = min(_ROWS_AT_A_TIME, end - start)
         for j in range(len(factors)):
-            for i in range(start, min(start + _ROWS_AT_A_TIME, len(rows))):
-                value = values[rows[i], j] - middles[j] + 0.0  # which turns -0.0 into 0.0
-                sums[i, part_of[j]] = _with_cell(sums[i, part_of[j]], factors[j], value)
-                sums[i, -1] = _with_cell(sums[i, -1], factors[j], abs(value))
+            for i in range(size):
+                cells[i] = values[rows[start + i], j] - middles[j] + 0.0  # -0.0 becomes 0.0
+            factor, signed, unsigned = factors[j], sums[part_of[j], start:], sums[-1, start:]
+            for i in range(size):
+                signed[i] = _with_cell(signed[i], factor, cells[i])
+                unsigned[i] = _with_cell(unsigned[i], factor, abs(cells[i]))
 
 
 @kernel

@@ -14,7 +14,7 @@ from roughsets.learning import INTERCEPT, AdditiveModel, Classes
 
 #: Of a weight's normal prior. It falls with the penalty: where rules are many, each is weak.
 _VARIANCE = 2
-#: A class is learned against as many rows as so many classes have, but no fewer than would save time.
+#: A class is learned against the rows of about so many others. Very few rows would save no time.
 _RIVAL_CLASSES, _FEWEST_RIVALS = 6, 1000
 
 
