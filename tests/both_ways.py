@@ -33,7 +33,6 @@ def run_both_ways(kernel, arguments):
         return kernel.compiled(*arguments)
     before = [each.copy() for each in arrays]
     interpreter = interpreting.Interpreter(kernel._function)
-    interpreter._seconds_left = SECONDS_A_CALL
     try:
         plain = interpreter.run(arguments)
     except interpreting.GivingUp as error:
@@ -58,7 +57,7 @@ def both_ways(monkeypatch):
         if interpreting.Interpreter.is_running():
             return usual(kernel, *arguments)
         calls[kernel] += 1
-        if calls[kernel] > CALLS_A_TEST or not interpreting._thread.may_interpret:
+        if calls[kernel] > CALLS_A_TEST or interpreting._thread.repeats == np.inf:
             return kernel.compiled(*arguments)
         return run_both_ways(kernel, arguments)
 

@@ -60,6 +60,15 @@ def test_a_time_limit_does_not_count_interpreting(on_first_use, monkeypatch):
     assert before - _clock.now() == pytest.approx(9 * (next(ticks) - 1))
 
 
+def test_work_that_will_be_repeated_is_compiled_sooner(on_first_use):
+    function = on_first_use(add_up)
+    function(np.ones(4, np.uint8), np.zeros(1))
+    assert not function.compiled.signatures
+    with interpreting.repeated(1e12):
+        function(np.ones(4, np.uint8), np.zeros(1))
+    assert function.compiled.signatures
+
+
 def test_work_that_threads_share_is_compiled(on_first_use):
     function = on_first_use(add_up)
     totals = in_parallel(lambda part: function(np.ones(4, np.uint8)[part], np.zeros(1)), 4, 1e6)
@@ -69,7 +78,7 @@ def test_work_that_threads_share_is_compiled(on_first_use):
 
 @pytest.mark.long
 def test_the_kernels_of_a_report_run_both_ways(monkeypatch):
-    monkeypatch.setattr(plugin, "SECONDS_A_CALL", 5)
+    monkeypatch.setattr(interpreting, "_SECONDS_TO_COMPILE", 5)
     rng = np.random.default_rng(0)
     X = np.column_stack([rng.normal(size=(120, 3)), rng.integers(-2, 3, (120, 3))])
     table = rs.DecisionTable.from_arrays(X, X[:, 0] + X[:, 4] + rng.normal(size=120) / 2 > 0)
@@ -93,10 +102,10 @@ def test_ctrl_c_within_a_kernel_that_returns_arrays_stays_ctrl_c(on_first_use, m
     function = on_first_use(sum_in_arrays)
     function(1)
     before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    calls = map(function, [10**7] * 1000)
     signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
     try:
         with pytest.raises(KeyboardInterrupt):
-            while True:
-                function(10**7)
+            list(calls)
     finally:
         signal.signal(signal.SIGVTALRM, before)

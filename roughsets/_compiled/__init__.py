@@ -4,6 +4,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from roughsets._compiled.interpreting import repeated
 from roughsets._compiled.kernels import kernel
 from roughsets._compiled.threads import (
     ahead,
@@ -22,5 +23,6 @@ __all__ = [
     "kernel",
     "map_in_parallel",
     "one_blas_thread",
+    "repeated",
     "thread_count",
 ]

@@ -21,7 +21,7 @@ import numpy as np
 
 from roughsets._clock import interpretations
 
-_SECONDS_TO_COMPILE = 0.15  # each function, whatever its size
+_SECONDS_TO_COMPILE = 0.2  # each function, whatever its size
 _MOST_CELLS = 2**17  # of all arguments; one pass over more would take longer than that
 
 
@@ -33,20 +33,25 @@ class _Thread(threading.local):
     #: The interpreter of the kernel that this thread has called from outside, if any.
     running: "Interpreter | None" = None
     deadline = 0.0
-    may_interpret = True
+    #: How often the present work will be done. Its time counts as often.
+    repeats: float = 1
 
 
 _thread = _Thread()
 
 
 @contextmanager
-def compiled_only() -> Iterator[None]:
-    """Interpret nothing in this thread: to undo a call would also undo other threads' work."""
-    before, _thread.may_interpret = _thread.may_interpret, False
+def repeated(times: float) -> Iterator[None]:
+    """Say that this thread does like work so many times, so that compiling pays sooner.
+
+    With infinity nothing is interpreted. Work that threads share needs that: to undo a call would
+    also undo the others' work.
+    """
+    before, _thread.repeats = _thread.repeats, _thread.repeats * times
     try:
         yield
     finally:
-        _thread.may_interpret = before
+        _thread.repeats = before
 
 
 class Interpreter:
@@ -55,13 +60,17 @@ class Interpreter:
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
         self.has_given_up = bool(os.environ.get("ROUGHSETS_COMPILE"))
-        self._seconds_left = _SECONDS_TO_COMPILE
+        self._seconds_used = 0.0
         self._callees: set[Interpreter] = set()
 
     @functools.cached_property
     def _watched(self) -> Callable[..., Any]:
         """The function, with a look at the clock before each loop."""
         return FunctionType(self._function.__code__, self._function.__globals__ | {"range": _range})
+
+    def _seconds_left(self) -> float:
+        to_compile = _SECONDS_TO_COMPILE * (1 + len(self._callees))
+        return to_compile / _thread.repeats - self._seconds_used
 
     @staticmethod
     def is_running() -> bool:
@@ -72,12 +81,12 @@ class Interpreter:
         """Return the kernel's result, or raise `GivingUp`."""
         arrays = list(_arrays_in(arguments))
         is_small = sum(each.size for each in arrays) <= _MOST_CELLS
-        if not (is_small and self._seconds_left > 0 and _thread.may_interpret):
+        if not (is_small and self._seconds_left() > 0):
             self.has_given_up = True
             raise GivingUp
         before = [(each, each.copy()) for each in arrays if each.flags.writeable]
         started = time.perf_counter()
-        _thread.running, _thread.deadline = self, started + self._seconds_left
+        _thread.running, _thread.deadline = self, started + self._seconds_left()
         try:
             with np.errstate(all="ignore", over="raise"):
                 return _as_numba_returns(self._watched(*arguments))
@@ -87,16 +96,16 @@ class Interpreter:
             self.has_given_up = True
             raise GivingUp from error
         finally:
-            ended = time.perf_counter()
-            _thread.running, self._seconds_left = None, _thread.deadline - ended
-            interpretations[0] += ended - started
+            _thread.running, seconds = None, time.perf_counter() - started
+            self._seconds_used += seconds
+            interpretations[0] += seconds
 
     def run_as_callee(self, arguments: tuple[Any, ...]) -> Any:
         """Run within another kernel, which gets more time for each function that it calls."""
         assert _thread.running is not None
         if self not in _thread.running._callees:
             _thread.running._callees.add(self)
-            _thread.deadline += _SECONDS_TO_COMPILE
+            _thread.deadline += _SECONDS_TO_COMPILE / _thread.repeats
         return self._watched(*arguments)
 
 

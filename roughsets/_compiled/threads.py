@@ -1,6 +1,7 @@
 """Sharing work among the cores."""
 
 import functools
+import math
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +12,7 @@ from typing import Any, TypeVar
 
 import numba
 
-from roughsets._compiled.interpreting import compiled_only
+from roughsets._compiled.interpreting import repeated
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -46,7 +47,7 @@ def in_parallel(task: Callable[[slice], T], count: int, cost: float) -> list[T]:
 
     def work_on() -> None:
         try:
-            with compiled_only():
+            with repeated(math.inf):
                 for place, part in waiting:
                     results[place] = task(part)
         finally:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roughsets._compiled import Array
+from roughsets._compiled import Array, repeated
 from roughsets._progress import progress
 from roughsets.errors import TimeLimitError
 from roughsets.evaluation.estimates import Estimate
@@ -69,7 +69,7 @@ class HeldOut:
 def cross_validate(folds: Folds, attempt: Attempt, *, may_stop: bool = False) -> HeldOut:
     """Make the attempt in each fold. With `may_stop`, a time limit keeps the finished ones."""
     answers: list[Answers] = []
-    with progress("Cross-validating", "folds", len(folds)) as advance:
+    with progress("Cross-validating", "folds", len(folds)) as advance, repeated(len(folds)):
         try:
             for fold in folds:
                 answers.append(attempt(*fold))

@@ -170,7 +170,7 @@ def _bin_sparse(stored: Any, n_bins: int) -> SparseBins:
 
 
 def _rows_for_edges(n_columns: int) -> int:
-    """Sorting is the dearest pass over a wide table, and far fewer rows still show the quantiles."""
+    """Sorting is the dearest pass over a wide table, and fewer rows still show the quantiles."""
     return int(np.clip(_MOST_SORTED // max(n_columns, 1), FIRST_ROWS // 5, FIRST_ROWS))
 
 
