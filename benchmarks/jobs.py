@@ -47,6 +47,11 @@ def _rules(table):
     return rs.induce_rules(table.take(range(min(len(table), 2000)))), table
 
 
+def _concise(table):
+    seen = min(len(table) // 2, 2000)
+    return rs.induce_rules(table.take(range(seen)), "concise"), table.take(range(seen, len(table)))
+
+
 def _lazy(table):
     return pl.from_pandas(table.select(table.conditions[:20]).to_pandas()).lazy()
 
@@ -102,6 +107,17 @@ JOBS = {
     "study": Job(lambda t: rs.study([t], ["optimal", "mdlp"]), 0.01, True),
     "induce_rules, concise, symbols": Job(lambda t: rs.induce_rules(t, "concise")),
     "induce_rules, concise, numbers": Job(lambda t: rs.induce_rules(t, "concise"), 1, True),
+    "induce_rules, scorecard, symbols": Job(lambda t: rs.induce_rules(t, "scorecard")),
+    "induce_rules, scorecard, numbers": Job(lambda t: rs.induce_rules(t, "scorecard"), 1, True),
+    "RuleSet.certified": Job(lambda data: data[0].certified(data[1]), 1, True, _concise),
+    "RuleSet.decide, with costs": Job(
+        lambda data: (
+            data[0].with_costs(dict.fromkeys(data[0].classes, 1), defer=0.3).decide(data[1])
+        ),
+        1,
+        True,
+        _concise,
+    ),
     "induce_rules, blocks": Job(lambda t: rs.induce_rules(t, "blocks"), 0.1),
     "induce_rules, lem2": Job(rs.induce_rules, 0.1),
     "induce_rules, mlem2": Job(lambda t: rs.induce_rules(t, "mlem2"), 0.002, True),
@@ -122,6 +138,8 @@ JOBS = {
     "Fuzzy": _model(rs.Fuzzy(), 0.02),
     "Dominance": _model(rs.Dominance(), 0.02),
     "Dominance, variable consistency": _model(rs.Dominance(consistency=0.02), 0.02),
+    "Dominance, exact rules": Job(rs.Dominance(consistency=0.02).induce_rules, 0.01, True),
+    "Neighborhood.counts": Job(lambda t: rs.Neighborhood().counts(t, _first(t)), 0.1, True),
     "quickreduct, by granules": Job(
         lambda t: rs.quickreduct(t, "neighborhood_decision_error"), 0.01, True
     ),
@@ -135,6 +153,7 @@ JOBS = {
     "ReductSelector": _estimator(rs.ReductSelector(), "transform", 0.1),
     "Discretizer": _estimator(rs.Discretizer(), "transform", 1),
     "RuleClassifier": _estimator(rs.RuleClassifier(), "predict", 1),
+    "RuleClassifier, monotone": _estimator(rs.RuleClassifier(model=rs.Dominance()), "predict", 1),
     "FuzzyRoughClassifier": _estimator(rs.FuzzyRoughClassifier(), "predict", 0.02),
     "plot_approximations": _plot(
         rs.plot_approximations, lambda t: [{"a": t.approximate(_concept(t))}]
