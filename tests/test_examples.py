@@ -14,7 +14,7 @@ pytestmark = pytest.mark.long
         ("select_in_a_pipeline", r"Kept \d of 30.*selected ones: 0\.9"),
         ("choose_a_discretization", r"Recommended: .*New rows:\n5 objects"),
         ("check_a_theorem", r"Counterexample on 4 objects.*Proved: .*rests on"),
-        ("reduce_by_a_measure", r"Johnson\n(\S+( +\d+){5}\n){9}tic-tac-toe +9 +0 +8 +8 +8"),
+        ("reduce_by_a_measure", r"Johnson\n(\S+( +\d+){5}\n){5}biopsy +9 +1 +4 +4 +4"),
         ("a_papers_experiment", r"3NN.*self-information.*On 10 tables.*CART.*On 10 tables"),
         ("demo", r"Selected: glucose.*Recommended: .*Refuted.*Proved.*report.html"),
     ],
