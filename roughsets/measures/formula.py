@@ -127,7 +127,7 @@ def _floats(term: Term, leaf: Callable[[Term], Any]) -> Any:
     if term.op == "number":
         return np.float64(term.value)
     if term == LOG2_E:
-        return np.log2(np.e)
+        return 1 / np.log(2)
     if term.op == "measure":
         return _floats(term.parts[1], leaf)
     if term.op in _OPERATIONS:
