@@ -33,6 +33,8 @@ class LazyColumn(NamedTuple):
     #: Known only where they were counted anyway.
     n_values: int | None = None
     is_float32: bool = False
+    #: The symbols from lowest to highest, if they have an order.
+    order: tuple[str, ...] = ()
 
 
 def fetch(frame: Frame) -> Any:
@@ -55,9 +57,9 @@ def _engine_errors() -> Iterator[None]:
 def grouped(frame: Frame, keys: Iterable[str], *aggregates: nw.Expr) -> Frame:
     """Group and aggregate, for a query that goes on from there."""
     result = frame.group_by(*keys).agg(*aggregates)
-    native = result.to_native()
-    if hasattr(native, "map_partitions"):
-        # Dask's optimizer fails where it pushes a selection into a shuffled aggregate.
+    if result.implementation.is_dask():
+        # Its optimizer fails where it pushes a selection into a shuffled aggregate.
+        native = result.to_native()
         return nw.from_native(native.map_partitions(copy.copy))  # type: ignore[no-any-return]
     return result
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from roughsets._display import optional
 from roughsets.engines.profile import Origin
@@ -32,7 +33,9 @@ from roughsets.io import (
     head,
     stated_separator,
 )
+from roughsets.schema import sql_name
 
+_TO_MICROSECONDS = {"s": "* 1000000", "ms": "* 1000", "us": "", "ns": "// 1000"}
 _HEAD_BYTES = 2**20
 _COMPARED_NAMES = 50
 
@@ -108,13 +111,18 @@ def _is_partitioned(files: list[str]) -> bool:
 
 def _parquet(database: Any, files: list[str]) -> Origin:
     options = {"union_by_name": True, "hive_partitioning": _is_partitioned(files)}
-    return _of_parquet(database.read_parquet(list(map(glob.escape, files)), **options), files)
+    rows = database.read_parquet(list(map(glob.escape, files)), **options)
+    selected = {name: sql_name(name) for name in rows.columns}
+    for field in pq.read_schema(files[0]):
+        if pa.types.is_duration(field.type):  # DuckDB sees only the stored integers
+            name = sql_name(field.name)
+            selected[field.name] = f"to_microseconds({name} {_TO_MICROSECONDS[field.type.unit]})"
+    listing = ", ".join(f"{value} AS {sql_name(name)}" for name, value in selected.items())
+    return _of_parquet(rows.project(listing), files)
 
 
 def _of_parquet(frame: Any, files: list[str]) -> Origin:
     """Add what the file says of its columns, and an engine passes over."""
-    import pyarrow.parquet as pq
-
     schema = pq.read_schema(files[0])
     declared = {each.name: each.kind for each in declarations_in(schema)}
     for field in schema:
@@ -148,6 +156,7 @@ def _csv(database: Any, files: list[str], hints: Hints) -> tuple[Origin, str]:
         hive_partitioning=_is_partitioned(files),
     ).create("objects")
     header = f"header on line {layout.top_line}" if layout.names else "no header"
+    header += "".join(f" and {line}" for line in layout.further_lines)
     rows = database.table("objects")
     duckdb = optional("duckdb", "duckdb")
     if layout.names and len(names) > 1:  # files that were joined may repeat their header
@@ -176,7 +185,7 @@ def _start(file: str, hints: Hints) -> _Start:
         separator = stated_separator(hints.separator) if hints.separator else guess_separator(start)
         if not (rows := excerpt(start, separator)):
             raise RoughSetsError("It is empty.")
-        layout = find_layout(rows, hints.header)
+        layout = find_layout(rows, hints)
         above = islice(start.each_line(), layout.body_line - 1)  # a row may span lines
         n_rows = sum(1 for _ in csv.reader(above, delimiter=separator))
         names = declarations_of(layout, rows)

@@ -28,9 +28,10 @@ from roughsets.schema import (
     find_decision,
     first_notes,
     ignored,
+    is_stored_index,
     note_on_gaps,
-    note_on_identifiers,
     note_on_undecided,
+    notes_on_identifiers,
     own_marks,
     stated_kinds,
     time_at,
@@ -77,6 +78,8 @@ def profile(origin: Origin, decision: str | None, options: TableOptions) -> Prof
             " the file with read_table."
         )
     for name, column in columns.items():
+        if is_stored_index(name):
+            declared[name] = declared[name] or "identifier"
         if dtypes[column.key] in (nw.Categorical, nw.Enum):
             declared[name] = declared[name] or "symbolic"
     target = find_decision(declared, str(decision) if decision else decision, options)
@@ -103,8 +106,7 @@ def profile(origin: Origin, decision: str | None, options: TableOptions) -> Prof
     if set_aside and len(set_aside) == len(conditions):
         set_aside.pop()  # never the only condition
     conditions = [column for column in conditions if column.name not in set_aside]
-    if set_aside:
-        notes.append(note_on_identifiers(set_aside))
+    notes += notes_on_identifiers(set_aside, [name for name in set_aside if declared[name]])
     if gaps := {column.name: column.missing for column in conditions if column.missing}:
         notes.append(note_on_gaps(gaps))
     frame = frame.select(*(column.key for column in conditions), "d")

@@ -207,9 +207,9 @@ class LazyTable(NamedColumns, EngineTable):
             column.name: _in_own_type(rows[column.key], column)
             for column in self._profile.conditions
         }
-        return DecisionTable(
-            cells | {self.decision: rows["d"]}, symbolic="all", continuous=self.continuous
-        )
+        cells[self.decision] = rows["d"]
+        order = {each.name: each.order for each in self._profile.conditions if each.order}
+        return DecisionTable(cells, symbolic="all", continuous=self.continuous, order=order)
 
     def sorted_counts(self, position: int, *, by_class: bool) -> SortedCounts:
         """Count a numeric attribute's rows by value, or by the cells of a quantile grid."""

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 import narwhals as nw
@@ -11,7 +12,7 @@ from roughsets._display import optional
 from roughsets.engines.columns import Frame, LazyColumn, fetch, grouped, total, without
 from roughsets.engines.values import in_microseconds, with_sql, without_marks
 from roughsets.errors import RoughSetsError
-from roughsets.schema import ISO, PADDING, Column, respellings
+from roughsets.schema import ISO, PADDING, Column, as_number, respellings
 
 JUDGED_ROWS, MOST_TEXTS = 10_000, 2000
 _COLUMNS_A_QUERY = 32
@@ -79,6 +80,8 @@ def converted(
     column = column._replace(quantity=domain.quantity, notation=domain.notation, n_values=n_values)
     if not domain.quantity:
         values = _symbols(text, spellings, texts.is_complete, merges_case)
+        if domain.ordered and texts.is_complete:
+            column = column._replace(order=tuple(spellings[code][0] for code in sorted(spellings)))
     elif domain.is_numeric:
         is_huge = domain.is_whole and np.abs(domain.values).max(initial=0) >= 2**53
         column = column._replace(kind="integer" if is_huge else "float")
@@ -100,7 +103,16 @@ def converted(
         frame = in_microseconds(frame, column.key, frame.collect_schema()[column.key])
         column = column._replace(kind="integer")
         values = nw.col(column.key)
+        if "%y" in str(domain.notation.date_format):
+            values = _up_to_year(values, domain.notation.last_year)
     return frame, without_marks(values, column), column
+
+
+def _up_to_year(ticks: nw.Expr, last_year: int) -> nw.Expr:
+    """Move later dates back by a century. Dask has no offset in years."""
+    is_late = ticks >= as_number(date(last_year + 1, 1, 1))
+    days = 36_524 + (ticks >= as_number(date(2000, 3, 1))).cast(nw.Int64)
+    return nw.when(is_late).then(ticks - days * as_number(timedelta(days=1))).otherwise(ticks)
 
 
 def _symbols(

@@ -34,7 +34,10 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
 
     Parameters
     ----------
-    method, bins, alpha, min_bucket, min_size, monotone, group, special, cuts, penalty
+    method
+        As in `find_cuts`. The default is "mdlp", or else a method that takes the options that are
+        given: "optimal" for `monotone=True`, `group` and `min_size`.
+    bins, alpha, min_bucket, min_size, monotone, group, special, cuts, penalty
         As in `find_cuts`.
     missing
         "nan" leaves a missing value as nan. "interval" numbers it after the other intervals, so
@@ -63,7 +66,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
 
     def __init__(
         self,
-        method: str = "mdlp",
+        method: str | None = None,
         *,
         bins: int | None = None,
         alpha: float | None = None,
@@ -104,7 +107,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         check_choice("encoding", self.encode, ("ordinal", "woe"))
         table = fit_table(self, X, y, groups, supervised=self._needs_labels())
         notes, weights = table.notes, weights_within(table, X, sample_weight)
-        if weights is not None and self.method in LEARNED:
+        if weights is not None and self._method in LEARNED:
             table, weights = with_weights(table, weights)
         elif weights is not None:
             table, weights = with_copies(table, weights), None
@@ -165,10 +168,20 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
                 for n, each in domains
                 if each.level != "symbolic" or (each.quantity and len(each.values) <= 2)
             ]
-        return find_cuts(table, self.method, sample_weight=sample_weight, **own | options)
+        return find_cuts(table, self._method, sample_weight=sample_weight, **own | options)
+
+    @property
+    def _method(self) -> str:
+        if self.method is not None:
+            return self.method
+        if self.penalty is not None or not isinstance(self.monotone, bool | np.bool_ | None):
+            return "joint"
+        if self.monotone or self.group or self.min_size is not None:
+            return "optimal"
+        return "chimerge" if self.alpha else "1r" if self.min_bucket else "mdlp"
 
     def _needs_labels(self) -> bool:
-        return is_supervised(self.method) or self.encode == "woe"
+        return is_supervised(self._method) or self.encode == "woe"
 
     def transform(self, X: Any) -> Any:
         """Return the intervals' numbers, and the other features as they are."""

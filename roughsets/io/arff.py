@@ -71,6 +71,9 @@ def read(text: Text, hints: Hints) -> RawTable:
     body = _without_comments(body, value_lists)
     _refuse_weights(body)
 
+    if body.holds(b"'?'") or body.holds(b'"?"'):
+        body, declarations = _with_question_marks(body, declarations)
+
     width = len(declarations)
     if body.holds(b"{") and re.search(rb"(?m)^[ \t]*\{", body.rest()):
         cells = read_sparse(body, [each.values[0] if each.values else "0" for each in declarations])
@@ -110,6 +113,17 @@ def _without_comments(body: Text, value_lists: list[str]) -> Text:
     else:
         comment = r"[ \t]%.*|%(?!,).*"
     return body.replaced(re.sub(f"({QUOTED_TOKEN})|{comment}".encode(), rb"\1", body.rest()))
+
+
+def _with_question_marks(
+    body: Text, declarations: list[Declaration]
+) -> tuple[Text, list[Declaration]]:
+    """Empty each bare ?, since in quotes it is a value: of a string, or where a list has it."""
+    gap = rf"({QUOTED_TOKEN})|(?<![^\s,])\?(?![^\s,}}])".encode()
+    return body.replaced(re.sub(gap, lambda found: found[1] or b'""', body.rest())), [
+        each._replace(takes_question_marks=each.kind == "symbolic" and not each.values)
+        for each in declarations
+    ]
 
 
 def _refuse_weights(body: Text) -> None:

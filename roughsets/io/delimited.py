@@ -76,7 +76,7 @@ def find_body(text: Text, hints: Hints) -> Body:
         body = text.from_line(top_line + 1)
         body = body.replaced(re.sub(rb"(?m)^ *\n", b'""\n', body.rest()))
         return Body(body, separator, [Declaration(names[0])], manner=["one column"], notes=[])
-    layout = find_layout(rows, hints.header, hints.needed if has_new_rows else ())
+    layout = find_layout(rows, hints)
 
     manner = [f"separator {SEPARATOR_NAMES.get(separator, separator)}"]
     notes: list[str] = []
@@ -84,6 +84,7 @@ def find_body(text: Text, hints: Hints) -> Body:
         above = sum(number < layout.top_line for number, _ in rows)
         title = f"{counted(above, 'line')} of title above line {layout.top_line}"
         notes.append(Routine(f"Passed over {title}."))
+    notes += layout.notes()
     body = text.from_line(layout.body_line)
     if layout.names is None:
         manner.append(f"no header (the columns are named c1 to c{layout.width})")

@@ -4,7 +4,8 @@ import math
 import re
 from itertools import product
 
-from roughsets.io.layout import NUMBER, Excerpt, excerpt, filled
+from roughsets.io.layout import Excerpt, excerpt, filled
+from roughsets.io.subheadings import NUMBER
 from roughsets.io.text import Text
 from roughsets.schema import USUAL_MARKS, parse_number
 

@@ -8,7 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from roughsets.errors import RoughSetsError
+from roughsets.io.raw import Hints
 from roughsets.io.rows import SPACES, records, tidied, wrong_width
+from roughsets.io.subheadings import NUMBER, count_subheadings, joined_names, needs_row_above
 from roughsets.io.text import Text, at_line
 from roughsets.schema import MISSING_MARKS, parse_numbers
 
@@ -19,7 +21,6 @@ _SEPARATORS = "\t;|,"  # where several fit, the one that is rarer inside a cell 
 _FEWEST_LINES, _MOST_LINES = 6, 100
 _ENOUGH_BYTES = 2**17
 _JUDGED_COLUMNS = 200
-NUMBER = re.compile(r"[+-]?(\d[\d.,]*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 
 class Layout(NamedTuple):
@@ -29,6 +30,16 @@ class Layout(NamedTuple):
     top_line: int
     body_line: int
     width: int
+    #: The lines under the first that belong to the header too.
+    further_lines: tuple[int, ...] = ()
+
+    def notes(self) -> list[str]:
+        """Say which further lines were taken for a part of the header."""
+        return [
+            f"Took line {line} as a part of the header, since it is unlike the rows under it. To"
+            f" read it as a row, give header={self.top_line} (--header)."
+            for line in self.further_lines
+        ]
 
 
 def head(text: Text) -> Text:
@@ -74,13 +85,22 @@ def holds_names(cells: list[str], names: Sequence[str]) -> bool:
     return bool(wanted) and wanted <= {cell.strip().casefold() for cell in cells}
 
 
-def find_layout(rows: Excerpt, header: bool | int | None, needed: Sequence[str] = ()) -> Layout:
-    """Find the header and the first row, under any title. `header` may say yes, no, or a line.
+def find_layout(rows: Excerpt, hints: Hints) -> Layout:
+    """Find the header and the first row, under any title, unless the `hints` say where it is.
 
-    Failing that, the header is the first row that holds all `needed` names.
+    In a file of new rows, the header is the first row that holds all the names that are needed.
     """
-    if header is None:
-        header = next((number for number, cells in rows if holds_names(cells, needed)), None)
+    header = hints.header
+    needed = hints.needed if hints.fitted is not None else ()
+    if header is None and needed:
+        for position, (number, cells) in enumerate(rows):
+            both = joined_names(cells, rows[position + 1][1]) if rows[position + 2 :] else []
+            if holds_names(both, needed) and set(both).intersection(hints.fitted or ()) - {*cells}:
+                further = (rows[position + 1][0],)
+                return Layout(both, number, rows[position + 2][0], len(both), further)
+            if holds_names(cells, needed):
+                header = number
+                break
     if header is None and needed and all(re.fullmatch(r"c\d+", name) for name in needed):
         header = False  # as the fitted file had none
     if not isinstance(header, bool | None):
@@ -95,6 +115,8 @@ def find_layout(rows: Excerpt, header: bool | int | None, needed: Sequence[str] 
         if header is False or not _is_header(rows[top:]):
             # No names follow the rows above, so only lone titles among them are not the table.
             top = next(i for i, (_, cells) in enumerate(rows) if i == top or filled(cells) > 1)
+        elif top and filled(rows[top - 1][1]) > 1 and needs_row_above([c for _, c in rows[top:]]):
+            top -= 1
     rows = rows[top:]
     line, first = rows[0]
     below = rows[1:]
@@ -109,6 +131,13 @@ def find_layout(rows: Excerpt, header: bool | int | None, needed: Sequence[str] 
         raise RoughSetsError("It has a header but no rows.")
     if len(first) == width - 1 and _has_row_names(below):
         first = ["", *first]
+    depth = 0
+    if isinstance(hints.header, bool | None):
+        are_new = hints.fitted is not None
+        depth = count_subheadings(first, [cells for _, cells in below], are_new=are_new)
+    further = tuple(number for number, _ in below[:depth])
+    if depth:
+        first, below = joined_names(first, below[0][1]), below[depth:]
     while first and not first[-1]:
         first = first[:-1]
     width = max(width, len(first))
@@ -117,7 +146,7 @@ def find_layout(rows: Excerpt, header: bool | int | None, needed: Sequence[str] 
             if any(cells[len(first) :]):
                 raise wrong_width(number, len(cells), len(first))
     names = first + [""] * (width - len(first))
-    return Layout(names, top_line=line, body_line=below[0][0], width=width)
+    return Layout(names, top_line=line, body_line=below[0][0], width=width, further_lines=further)
 
 
 def filled(cells: list[str]) -> int:

@@ -9,7 +9,7 @@ from roughsets.errors import RoughSetsError, check_choice
 from roughsets.io.limits import check_limit
 from roughsets.io.raw import Declaration, Hints, RawCells, RawTable, Strip
 from roughsets.io.rows import arrow_reader
-from roughsets.schema import ROLES, Column, Declared, list_of
+from roughsets.schema import ROLES, Column, Declared, is_stored_index, list_of
 
 _KEY = b"roughsets"
 #: Version 2 adds the kinds "scale" and "continuous", and 3 "groups" and "counts". A column has the
@@ -42,7 +42,7 @@ def read(data: bytes, hints: Hints) -> RawTable:
         if column.type in (pa.string(), pa.large_string()) and not declaration.kind:
             strips.append(Strip(pc.fill_null(column, "").cast(pa.string()).chunks))
         else:
-            typed[position] = column.cast(getattr(column.type, "storage_type", column.type))
+            typed[position] = column
     return RawTable(
         declarations,
         RawCells(strips, table.num_rows),
@@ -53,13 +53,13 @@ def read(data: bytes, hints: Hints) -> RawTable:
 
 def declarations_in(schema: Any) -> list[Declaration]:
     """Return what our metadata, or that of pandas, says of each column."""
-    index = (schema.pandas_metadata or {}).get("index_columns", ())
-    return [_declaration(field, index) for field in schema]
+    about = schema.pandas_metadata
+    return [_declaration(field, is_stored_index(field.name, about)) for field in schema]
 
 
-def _declaration(field: Any, index: list[Any]) -> Declaration:
+def _declaration(field: Any, is_index: bool) -> Declaration:
     if _KEY not in (field.metadata or {}):
-        return Declaration(field.name, "identifier" if field.name in index else None)
+        return Declaration(field.name, "identifier" if is_index else None)
     stated = json.loads(field.metadata[_KEY])
     if stated["version"] > _VERSION:
         raise RoughSetsError("A later version of roughsets wrote it. Upgrade to read it.")
@@ -68,7 +68,12 @@ def _declaration(field: Any, index: list[Any]) -> Declaration:
     if stated["preference"] is not None:
         check_choice("preference", stated["preference"], ("gain", "cost"))
     return Declaration(
-        field.name, stated["kind"], order, ordered=bool(order), preference=stated["preference"]
+        field.name,
+        stated["kind"],
+        order,
+        ordered=bool(order),
+        preference=stated["preference"],
+        takes_question_marks=True,
     )
 
 

@@ -15,6 +15,7 @@ class Hints(NamedTuple):
     separator: str | None = None
     header: bool | int | None = None
     sheet: str | int | None = None
+    encoding: str | None = None
     #: Columns that it must have: the decision, or those that rules or cuts need.
     needed: tuple[str, ...] = ()
     #: For new rows, all conditions of the table that was fitted.
@@ -32,6 +33,8 @@ class Declaration(NamedTuple):
     skipped: bool = False
     #: "share", where a spreadsheet shows the numbers as percentages.
     unit: str | None = None
+    #: Whether the format tells the value "?" from a gap.
+    takes_question_marks: bool = False
 
 
 class Strip(NamedTuple):

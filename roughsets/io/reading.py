@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, Unpack
 
@@ -19,6 +20,7 @@ from roughsets.io import (
     parquet,
     rses,
     rseslib,
+    statistical,
     xlsx,
 )
 from roughsets.io.raw import Hints, RawTable
@@ -36,6 +38,9 @@ _BINARY: dict[str, tuple[bytes | tuple[bytes, ...], Callable[[bytes, Hints], Raw
     "ods": (b"PK\x03\x04", xlsx.read),
     "parquet": (b"PAR1\x15", parquet.read),
     "mat": (mat.STARTS, mat.read),
+    **{
+        name: (start, partial(statistical.read, name)) for name, start in statistical.STARTS.items()
+    },
 }
 #: For each format, its test and its reader. The first test that passes decides.
 _TEXT: dict[str, tuple[Callable[[Text], bool], Callable[[Text, Hints], RawTable]]] = {
@@ -76,14 +81,14 @@ def read_table(
     decision
         The decision column. By default, the one that the file names, or else the last.
     format
-        "csv" (any delimited text), "xlsx", "xls", "ods", "parquet", "mat", "arff", "keel",
-        "rses", "rseslib", "orange", "isf", "lers" or "c45".
+        "csv" (any delimited text), "xlsx", "xls", "ods", "parquet", "mat", "sav", "dta",
+        "sas7bdat", "xport", "arff", "keel", "rses", "rseslib", "orange", "isf", "lers" or "c45".
     encoding
         A text encoding that Python knows.
     separator
         One character, "tab", or "space" for runs of spaces.
     header
-        Whether a row of names comes first, or the number of its line, from 1.
+        Whether names come first; or the number, from 1, of the only line that holds them.
     sheet
         A workbook's sheet, by name or by position from 0.
     merge_case
@@ -140,10 +145,10 @@ def opened(
             " there is DecisionTable(frame)."
         )
     path = origin if isinstance(origin, Path) else None
-    hints = Hints(path, separator, header, sheet, needed, fitted)
+    hints = Hints(path, separator, header, sheet, encoding, needed, fitted)
     advice = ""
     try:
-        raw = _read_raw(origin, format, encoding, hints)
+        raw = _read_raw(origin, format, hints)
         if raw.advice:
             advice = f" {raw.advice}"
         yield source_of(raw, hints, options, merge_case)
@@ -152,9 +157,7 @@ def opened(
         raise type(error)(f"{'standard input' if name == '-' else name}: {error}{advice}") from None
 
 
-def _read_raw(
-    origin: Path | IO[Any] | None, format: str | None, encoding: str | None, hints: Hints
-) -> RawTable:
+def _read_raw(origin: Path | IO[Any] | None, format: str | None, hints: Hints) -> RawTable:
     data = load(origin)
     fitting = (name for name, (magic, _) in _BINARY.items() if data.startswith(magic))
     format = format or next(fitting, None)
@@ -166,7 +169,7 @@ def _read_raw(
         _, read = _BINARY[format]
         raw = read(data, hints)
     else:
-        text, encoding = decode(data, encoding)
+        text, encoding = decode(data, hints.encoding)
         del data
         format = format or _text_format(text, hints)
         raw = _READERS[format](text, hints)

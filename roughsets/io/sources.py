@@ -37,7 +37,7 @@ def source_of(raw: RawTable, hints: Hints, options: TableOptions, merge_case: bo
         each.name for each in raw.declarations if each.skipped and each.name not in hints.needed
     ]
     if skipped:
-        notes.append(f"Left out {listed(skipped)}, as the header asks.")
+        notes.append(f"Left out {listed(skipped)}, which the header does not make a condition.")
     may_type = merge_case and _leaves_numbers_plain(raw, hints, options)
     texts = pooled(raw.cells.strips, raw.cells.n_rows, is_guarded=is_free_form, may_type=may_type)
     pa.default_memory_pool().release_unused()
@@ -62,6 +62,7 @@ def source_of(raw: RawTable, hints: Hints, options: TableOptions, merge_case: bo
         from_file=True,
         marks=raw.marks,
         declared_values={each.name: each.values for each in raw.declarations if each.values},
+        with_question_marks={each.name for each in raw.declarations if each.takes_question_marks},
         decimal=None if is_free_form else raw.decimal,
         merge_case=merge_case,
         options=options,
@@ -109,7 +110,7 @@ def _numeric_columns(typed: dict[int, Any]) -> dict[int, Column]:
 
 def _typed(declaration: Declaration, values: Any) -> Column:
     column = encode_values(declaration.name, values)
-    return column.ordered_as(declaration.values) if declaration.values else column
+    return column.ordered_as(declaration.values) if declaration.ordered else column
 
 
 def _as_declared(column: Column, declaration: Declaration) -> Column:

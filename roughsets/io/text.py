@@ -154,9 +154,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[Text, str]:
         choices = _COMMON_ENCODINGS.split()
         encoding = chardet.detect(data, max_bytes=window, include_encodings=choices)["encoding"]
     if encoding is None:
-        raise RoughSetsError(
-            "It is not text, a workbook, Parquet or MATLAB. If it is text, give encoding=."
-        )
+        raise RoughSetsError("It is in no format that can be read. If it is text, give encoding=.")
     try:
         if not (detected and encoding == "ascii"):  # that is UTF-8 as it stands
             data = data.decode(encoding).removeprefix("\ufeff").encode()

@@ -5,7 +5,7 @@ from roughsets.schema.columns import ASIDE, Column, Declared
 from roughsets.schema.dialects import SqlWriter, sql_case
 from roughsets.schema.domain import PLAIN, Domain, Level, Notation, code_type, object_array
 from roughsets.schema.encoding import encode, encode_distinct
-from roughsets.schema.frames import encode_frame, encode_values
+from roughsets.schema.frames import encode_frame, encode_values, is_stored_index
 from roughsets.schema.guesses import (
     Extent,
     check_decision,
@@ -30,6 +30,7 @@ from roughsets.schema.options import (
     stated_kinds,
     unread,
 )
+from roughsets.schema.orders import band_order, suggest_an_order
 from roughsets.schema.pool import PADDING, Pool, arrow_texts, from_arrow
 from roughsets.schema.roles import (
     Roles,
@@ -37,9 +38,9 @@ from roughsets.schema.roles import (
     find_decision,
     first_notes,
     note_on_gaps,
-    note_on_identifiers,
     note_on_last_column,
     note_on_undecided,
+    notes_on_identifiers,
 )
 from roughsets.schema.saving import (
     expected,
@@ -94,6 +95,7 @@ __all__ = [
     "as_numbers_if_lossless",
     "as_time",
     "assign_roles",
+    "band_order",
     "check_decision",
     "checked",
     "checked_weights",
@@ -113,12 +115,13 @@ __all__ = [
     "from_arrow",
     "ignored",
     "is_named_as_group",
+    "is_stored_index",
     "list_of",
     "measurement_or_classes",
     "note_on_gaps",
-    "note_on_identifiers",
     "note_on_last_column",
     "note_on_undecided",
+    "notes_on_identifiers",
     "numbers_among",
     "object_array",
     "own_marks",
@@ -134,6 +137,7 @@ __all__ = [
     "sql_literal",
     "sql_name",
     "stated_kinds",
+    "suggest_an_order",
     "tells_the_time",
     "time_at",
     "unread",

@@ -15,6 +15,7 @@ from roughsets.schema.times import Quantity, as_number, as_time, finest_step, ti
 Level = Literal["symbolic", "scale", "continuous"]
 
 _FEWEST_DIGITS = 6
+LAST_YEAR = 2068  # as strptime has it
 
 
 class Notation(NamedTuple):
@@ -30,6 +31,8 @@ class Notation(NamedTuple):
     in_utc: bool = False
     #: Whether the user said that yes and Yes differ.
     keeps_case: bool = False
+    #: The latest year that two digits stand for.
+    last_year: int = LAST_YEAR
 
 
 PLAIN = Notation()

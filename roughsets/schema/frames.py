@@ -1,5 +1,6 @@
 """Encoding a dict or a data frame of any library."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -27,7 +28,7 @@ def encode_frame(frame: Any, ignore: Collection[str] = ()) -> Source:
     if nw.dependencies.is_pandas_dataframe(frame):
         return _encode_pandas(frame, ignore)
     try:
-        columns = nw.from_native(frame, eager_only=True).iter_columns()
+        series = nw.from_native(frame, eager_only=True).iter_columns()
     except TypeError:
         raise RoughSetsError(
             f"Cannot make a table of a {type(frame).__name__}. Give a pandas, Polars or Arrow"
@@ -36,26 +37,36 @@ def encode_frame(frame: Any, ignore: Collection[str] = ()) -> Source:
         ) from None
     except nw.exceptions.DuplicateError as error:
         raise RoughSetsError(f"Two columns have the same name; rename one. {error}") from None
-    return Source(_encode_named(((each.name, each) for each in columns), ignore))
+    columns = _encode_named(((each.name, each) for each in series), ignore)
+    about = frame.schema.pandas_metadata if nw.dependencies.is_pyarrow_table(frame) else None
+    for position, column in enumerate(columns):
+        if is_stored_index(column.name, about):
+            columns[position] = column._replace(declared="identifier")
+    return Source(columns)
+
+
+def is_stored_index(name: str, pandas_metadata: Mapping[str, Any] | None = None) -> bool:
+    """Say whether a column is the index that pandas has stored beside a frame's own columns."""
+    indexes = (pandas_metadata or {}).get("index_columns", ())
+    return name in indexes or bool(re.fullmatch(r"__index_level_\d+__|__null_dask_index__", name))
 
 
 def encode_values(name: str, values: Any) -> Column:
     """Encode a list, an array, or a series of any library."""
-    if getattr(values, "fill_value", None) is not None and isinstance(values, np.ndarray):
-        values = values.tolist()  # a masked array lists its gaps as None
     if not isinstance(values, np.ndarray | Sequence) and type(values).__module__ != "builtins":
         import narwhals as nw
 
-        if hasattr(values, "to_pylist") and not hasattr(values, "chunks"):  # one Arrow array
-            import pyarrow
-
-            values = pyarrow.chunked_array([values])
+        arrow = nw.dependencies.get_pyarrow()
+        if arrow and isinstance(values, arrow.Array | arrow.ChunkedArray):
+            return _encode_arrow(name, values)
         values = nw.from_native(values, series_only=True, pass_through=True)
         if isinstance(values, nw.Series):
             return _encode_series(name, values)
     is_flat = np.iterable(values) and getattr(values, "ndim", 1) == 1
     if isinstance(values, str | Mapping) or not is_flat:
         raise RoughSetsError(f"Column {name!r} must be a list of values, not {values!r:.60}.")
+    if type(values) is not np.ndarray and isinstance(values, np.ma.MaskedArray):
+        values = values.tolist()  # which lists its gaps as None
     return encode(name, values if isinstance(values, np.ndarray) else list(values))
 
 
@@ -101,33 +112,66 @@ def _encode_pandas(frame: Any, ignore: Collection[str]) -> Source:
 def _encode_series(name: str, series: Any) -> Column:
     import narwhals as nw
 
+    if series.implementation.is_pandas_like():
+        return _encode_pandas_series(name, series.to_pandas())
+    if series.implementation.is_polars() and series.dtype in (nw.Object, nw.Int128, nw.UInt128):
+        return encode(name, series.to_list())  # Arrow has no such types
+    return _encode_arrow(name, series.to_arrow())
+
+
+def _encode_pandas_series(name: str, series: Any) -> Column:
+    """Keep to pandas' own hashing, since its cells may be objects of any mix of types."""
+    import pandas as pd
+
     dtype = series.dtype
-    native = series.to_native()
-    is_opaque = dtype in (nw.Object, nw.Int128) and not hasattr(native, "factorize")
-    if dtype.is_nested() or is_opaque:
-        return encode(name, series.to_list())
-    if dtype.is_float() or (dtype.is_integer() and not series.null_count()):
+    if isinstance(dtype, pd.PeriodDtype):
+        return encode(name, series.dt.to_timestamp().to_numpy())
+    if isinstance(dtype, np.dtype) and dtype.kind != "O":
         return encode(name, series.to_numpy())
-    if str(getattr(native, "dtype", "")).startswith("period"):
-        return _encode_series(name, nw.from_native(native.dt.to_timestamp(), series_only=True))
-    if dtype.is_temporal():
-        times = _arrow_times(native) if hasattr(native, "chunks") else series.to_numpy()
-        if times.dtype.kind not in "Mm":
-            return encode(name, series.to_list())
-        return Column(name, *encode_times(times, bool(getattr(dtype, "time_zone", None))))
+    is_sparse = isinstance(dtype, pd.SparseDtype)
+    if isinstance(dtype, pd.ArrowDtype) or (dtype.kind in "iufM" and not is_sparse):
+        import pyarrow as pa
+
+        return _encode_arrow(name, pa.array(series))
     try:
-        indices, distinct = _factorize(native)
+        indices, distinct = series.factorize()  # a null gets -1, which indexes the last value
     except TypeError:  # cells that have no hash
-        return encode(name, series.to_list())
-    codes, domain = encode_distinct(distinct)
+        return encode(name, series.tolist())
+    codes, domain = encode_distinct(distinct.tolist() + [None] * bool((indices < 0).any()))
     column = Column(name, codes[indices], domain)
-    if dtype not in (nw.Categorical, nw.Enum):
+    if not isinstance(dtype, pd.CategoricalDtype):
         return column
-    if nw.is_ordered_categorical(series):
-        is_arrow = hasattr(native, "chunks")
-        order = native.combine_chunks().dictionary.to_pylist() if is_arrow else dtype.categories
-        column = column.ordered_as(order)
-    return column._replace(declared="symbolic")
+    return _as_categorical(column, dtype.categories.tolist() if dtype.ordered else None)
+
+
+def _encode_arrow(name: str, array: Any) -> Column:
+    import pyarrow as pa
+
+    if isinstance(array, pa.ChunkedArray):
+        array = array.combine_chunks()
+    kind = array.type
+    if isinstance(kind, pa.BaseExtensionType):
+        return _encode_arrow(name, array.storage)
+    if pa.types.is_dictionary(kind):
+        values = array.dictionary
+        if pa.types.is_string_view(values.type):
+            values = values.cast(pa.large_string())
+        column = _encode_arrow(name, values.take(array.indices))  # some may be in no row
+        return _as_categorical(column, values.to_pylist() if kind.ordered else None)
+    if pa.types.is_floating(kind) or (pa.types.is_integer(kind) and not array.null_count):
+        return encode(name, array.to_numpy(zero_copy_only=False))
+    if pa.types.is_temporal(kind) and not pa.types.is_interval(kind):
+        return Column(name, *encode_times(_arrow_times(array), bool(getattr(kind, "tz", None))))
+    try:
+        encoded = array.dictionary_encode(null_encoding="encode")
+    except pa.ArrowNotImplementedError:  # a type that Arrow does not hash
+        return encode(name, array.to_pylist())
+    codes, domain = encode_distinct(encoded.dictionary.to_pylist())
+    return Column(name, codes[encoded.indices.fill_null(0).to_numpy()], domain)
+
+
+def _as_categorical(column: Column, order: Sequence[Any] | None) -> Column:
+    return (column if order is None else column.ordered_as(order))._replace(declared="symbolic")
 
 
 def _arrow_times(times: Any) -> Array:
@@ -137,18 +181,3 @@ def _arrow_times(times: Any) -> Array:
     stored = times.cast(f"int{times.type.bit_width}").cast("int64")
     held: Array = stored.fill_null(np.iinfo(np.int64).min).to_numpy()  # the least is NaT
     return held.view(f"{kind}8[{unit}]")
-
-
-def _factorize(series: Any) -> tuple[Array, list[Any]]:
-    """Return an index for each row into the distinct values, by the library's own hashing."""
-    if hasattr(series, "factorize"):
-        indices, distinct = series.factorize()  # a null gets -1, which indexes the last value
-        values = distinct.tolist()
-        if (indices < 0).any():
-            values.append(None)
-        return indices, values
-    array = series.to_arrow() if hasattr(series, "to_arrow") else series.combine_chunks()
-    if hasattr(array, "dictionary"):
-        array = array.dictionary_decode()  # a dictionary may hold values that no row has
-    encoded = array.dictionary_encode(null_encoding="encode")
-    return encoded.indices.fill_null(0).to_numpy(), encoded.dictionary.to_pylist()

@@ -21,12 +21,14 @@ _FEWEST_ROWS_TO_JUDGE = 5
 _MANY_CLASSES, _RARE, _WIDEST_SPACING = 20, 5, 5
 
 _THINGS = (
-    "account|accession|case|client|code|customer|employee|id|invoice|item|line|member|obs|order"
-    "|patient|phone|policy|record|row|sample|serial|student|subject|ticket|transaction"
+    "account|accession|acct|application|booking|card|case|claim|client|code|contract|cust|customer"
+    "|emp|employee|id|invoice|item|line|loan|member|obs|order|pat|patient|phone|policy|receipt|rec"
+    "|record|ref|reference|row|sample|seq|serial|student|subject|ticket|transaction"
 )
 _NAMED_AS_IDENTIFIER = re.compile(
-    rf"(?i:^(\W*|_*|number|index|key|serial|row|rownames|({_THINGS})[\W_]*(number|num|index|key|id))$"
-    r"|(^|[\W_])(id|no|nr)\W*$|^id[\W_]|^unnamed)|[a-z](Id|ID|No)$|[编編序]号$"
+    r"(?i:^(\W*|_*|number|index|key|serial|row|rownames|ref|reference|seqn|ssn|ean|isbn|sku|upc)$"
+    rf"|({_THINGS})[\W_]*(number|num|nbr|index|key|code|ref)$|^({_THINGS})(id|no|nr)$|\w ?#$"
+    r"|(^|[\W_])(id|no|nr|mrn)\W*$|^id[\W_]|^unnamed|nummer$)|[a-z](Id|ID|No|Nr|NR)$|[编編序]号$"
 )
 _PEOPLE = (
     "animal|child|client|customer|employee|family|household|individual|member|participant|patient"
@@ -38,7 +40,7 @@ _NAMED_AS_PERSON = re.compile(
 )
 _NAMED_AS_GROUP = re.compile(
     rf"(?i:^({_PEOPLE})$|^({_PEOPLE}|{_THINGS})[\W_]*(number|num|no|nr|key|id)$"
-    r"|(^|[\W_])(id|nr)\W*$|^id[\W_]|[\W_]no\W*$)|[a-z](Id|ID|No)$|[编編]号$"
+    r"|(^|[\W_])(id|nr)\W*$|^id[\W_]|[\W_]no\W*$)|[a-z](Id|ID|No|Nr)$|[编編]号$"
 )
 _NAMED_AS_TIME = re.compile(r"(?i)^t$|time|date|day|week|month|quarter|year|period|step")
 _FEW_GROUPS, _FEW_ROWS = 6, 30
@@ -92,7 +94,7 @@ class Extent(NamedTuple):
         if n_rows < _FEWEST_ROWS_TO_JUDGE or not self._differs_in_most(n_rows):
             return False
         if self.ends or self.quantity == "date":
-            return bool(_NAMED_AS_IDENTIFIER.search(name))
+            return bool(_NAMED_AS_IDENTIFIER.search(name)) or is_named_as_person(name)
         return not self.quantity
 
     def identifies_groups(self, name: str, n_rows: int) -> bool:

@@ -107,8 +107,7 @@ class Meaning(NamedTuple):
             is_gap = np.isnan(worth)
             distinct = Column(cells.name, *cells.encoded(worth))
         else:
-            date_format = cells.source.options.get("date_format") or self.notation.date_format
-            times = times_as_fitted(cells, str(self.quantity), date_format)
+            times = times_as_fitted(cells, str(self.quantity), self.notation)
             is_gap = np.isnat(times)
             distinct = without_numbers(Column(cells.name, *encode_times(times)), cells.marks)
         marks = MARKS_AMONG_MEASUREMENTS if self.kind == "continuous" else USUAL_MARKS

@@ -1,6 +1,6 @@
 """Giving columns their roles: decision, identifier, or symbolic, scale or continuous condition."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Literal, NamedTuple
@@ -15,6 +15,7 @@ from roughsets.schema.guesses import Extent, check_decision
 from roughsets.schema.matrices import Matrix
 from roughsets.schema.observations import Observed
 from roughsets.schema.options import TableOptions, find_column, ignored, stated_kinds
+from roughsets.schema.orders import suggest_an_order
 from roughsets.schema.source import Places, Source
 from roughsets.schema.typist import Typist
 
@@ -107,10 +108,11 @@ def assign_roles(
     ]
     if found and len(found) == len(columns) and columns[found[-1]].declared != "identifier":
         found.pop()  # never the only condition
+    marked = {name for name in found if columns[name].declared}
     set_aside = [columns.pop(name)._replace(declared="identifier") for name in found]
     labels = source.labels
     if set_aside:
-        notes.append(note_on_identifiers(found))
+        notes += notes_on_identifiers(found, marked)
         if "objects" not in options:
             labels = set_aside[0].decoded()
 
@@ -122,6 +124,7 @@ def assign_roles(
     unstated = [column for column in conditions if column.name not in stated]
     if source.from_file:
         notes += _notes_on_types([c for c in conditions if c.declared in _GUESSED])
+    notes += _notes_on_grades(unstated)
     if gaps := {c.name: len(c.missing_marks()) for c in conditions if c.domain.has_missing}:
         notes.append(note_on_gaps(gaps))
     return Roles(
@@ -224,12 +227,29 @@ def note_on_undecided(name: str, n_kept: int, n_rows: int, *, is_named: bool) ->
     return f"Left out {counted(n_rows - n_kept, 'row')} with no decision."
 
 
-def note_on_identifiers(names: Sequence[str]) -> str:
-    """Say which columns were set aside."""
-    return (
-        f"Set aside {listed(names)}: values that identify"
-        " rows would explain any decision. To keep a column, name it as symbolic or continuous."
+def notes_on_identifiers(names: Sequence[str], marked: Collection[str]) -> list[str]:
+    """Say which columns were set aside: for their values, or as their source has `marked` them."""
+    guessed = [name for name in names if name not in marked]
+    stated = [name for name in names if name in marked]
+    causes = (
+        (guessed, "values that identify rows would explain any decision"),
+        (stated, "it is stored as an index or a label, and not as an attribute"),
     )
+    cure = "To keep a column, name it as symbolic or continuous."
+    return [f"Set aside {listed(these)}: {cause}. {cure}" for these, cause in causes if these]
+
+
+def _notes_on_grades(conditions: Sequence[Column]) -> list[str]:
+    unordered = (
+        each for each in {c.domain for c in conditions} if not (each.ordered or each.quantity)
+    )
+    graded = {each for each in unordered if suggest_an_order(each.values)}
+    names = [column.name for column in conditions if column.domain in graded]
+    note = (
+        f"The words in {listed(names)} look like grades, but are taken in no order. To use their"
+        " order, give order= (--order)."
+    )
+    return [note] if names else []
 
 
 def note_on_gaps(gaps: Mapping[str, int]) -> str:

@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from roughsets._display import jsonable
 from roughsets.errors import RoughSetsError, check_choice
-from roughsets.schema.domain import Notation
+from roughsets.schema.domain import LAST_YEAR, Notation
 from roughsets.schema.meaning import Binned, Kind, Meaning
 from roughsets.schema.schema import Schema
 from roughsets.schema.times import Quantity, as_number, as_time, quantity_of
@@ -48,6 +48,7 @@ def _meaning(saved: Any) -> Meaning:
         date_format=expected(saved.get("date_format"), str | None),
         in_utc=expected(saved.get("in_utc", False), bool),
         keeps_case=expected(saved.get("keeps_case", False), bool),
+        last_year=expected(saved.get("last_year", LAST_YEAR), int),
     )
     written = list_of(saved.get("values", []), _SCALAR)
     values = tuple(value_from_json(each, quantity) for each in written)

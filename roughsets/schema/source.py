@@ -1,6 +1,6 @@
 """Columns as a file or a frame holds them, before they have types or roles."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -35,6 +35,8 @@ class Source:
     from_file: bool = False
     #: The format's own marks for a missing value.
     marks: tuple[str, ...] = ()
+    #: The columns in which "?" is a value, and no mark.
+    with_question_marks: Collection[str] = ()
     #: The values that a header declares, by column.
     declared_values: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     #: The decimal mark that the format prescribes.

@@ -12,6 +12,7 @@ import numpy as np
 
 from roughsets.errors import RoughSetsError
 from roughsets.schema.cells import MISSING_MARKS
+from roughsets.schema.domain import PLAIN
 from roughsets.schema.meaning import Binned, Meaning
 from roughsets.schema.numerals import numbers_among
 from roughsets.schema.spellings import case_matters, folded
@@ -49,7 +50,8 @@ class SqlColumn(NamedTuple):
         name, meaning = self.name, self.meaning.binned.raw if self.meaning.binned else self.meaning
         marks = [*MISSING_MARKS, *map(str, meaning.notation.marks)]
         if not meaning.quantity:
-            return [self._is_in(self._text, map(sql_literal, marks))]
+            gaps = [mark for mark in marks if mark != "?" or mark not in meaning.values]
+            return [self._is_in(self._text, map(sql_literal, gaps))]
         if meaning.quantity != "number":
             return []
         tests = [_compared_number(name, "=", mark) for mark in numbers_among(marks)]
@@ -94,6 +96,10 @@ class SqlColumn(NamedTuple):
         if notation.in_utc:
             return f"CAST({name} AS TIMESTAMPTZ) {sign} TIMESTAMPTZ '{in_full}+00:00'"
         is_iso = notation.date_format in (None, ISO)
+        if self.dialect == "mysql" and notation.last_year != PLAIN.last_year:
+            raise RoughSetsError(
+                f"MySQL would put the two-digit years of {name} in other centuries."
+            )
         if self.dialect == "mysql":  # whose plain cast would drop the parts of a second
             time = f"CAST({name} AS DATETIME(6))"
             parsed = f"STRPTIME({self._text}, {sql_literal(notation.date_format)})"

@@ -1,5 +1,6 @@
 """The one set of rules by which a column's cells become numbers, times or symbols."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from roughsets._compiled import Array
-from roughsets.errors import RoughSetsError, listed
+from roughsets.errors import RoughSetsError, Routine, listed
 from roughsets.schema.cells import (
     MARKS_AMONG_MEASUREMENTS,
     USUAL_MARKS,
@@ -18,14 +19,15 @@ from roughsets.schema.cells import (
 )
 from roughsets.schema.columns import Column, Declared, are_ratings
 from roughsets.schema.decimals import DecimalMarks, shown_decimal
-from roughsets.schema.domain import Domain, Notation
+from roughsets.schema.domain import LAST_YEAR, Domain, Notation
 from roughsets.schema.encoding import encode_distinct, encode_times
 from roughsets.schema.guesses import looks_measured
 from roughsets.schema.numerals import parse_numbers
 from roughsets.schema.options import own_marks
+from roughsets.schema.orders import band_order
 from roughsets.schema.source import Source
 from roughsets.schema.spellings import merged_by_case
-from roughsets.schema.written_times import either_date, lacks_its_century, readings_as_times
+from roughsets.schema.written_times import either_date, last_year_of, readings_as_times, up_to_year
 
 #: A new code for each distinct cell, and their domain.
 Typed = tuple[Array, Domain]
@@ -56,11 +58,20 @@ class Typist:
         if domain.quantity:
             return _with_notation(without_numbers(column, marks), marks=marks) if marks else column
         order = self._source.declared_values.get(column.name, ()) if by_header else ()
-        key = same_cells(domain), column.declared, by_header, is_decision, order, marks
+        manner = (
+            column.declared,
+            stated,
+            is_decision,
+            column.name in self._source.with_question_marks,
+        )
+        key = same_cells(domain), manner, order, marks
         if not (typed := self._known.get(key)):
             cells = Cells(column, self._source)
             n_notes = len(self.notes)
             typed = self._type(cells, by_header, is_decision, order)
+            is_open = column.declared is None or not (stated or self._source.from_file)
+            if is_open and not is_decision and cells.may_be_quantities():
+                typed = self._as_bands(cells, *typed)
             _, found = typed
             found.preference = domain.preference
             keeps_case = self._source.merge_case is False
@@ -87,6 +98,27 @@ class Typist:
             is_gap = np.isnan(cells.numbers(self._decimals.of(cells) or "."))
             raise self._stray(cells, cells.words(is_gap, USUAL_MARKS))
         return typed or self._as_symbols(cells, order, merges=True)
+
+    def _as_bands(self, cells: Cells, codes: Array, domain: Domain) -> Typed:
+        """Put symbols such as 18-24 and 65+ in order. Among them, n/a is missing."""
+        column = Column(cells.name, codes, domain)
+        values = domain.values.tolist()
+        if domain.ordered or domain.quantity or len(values) > _MANY_LABELS:
+            return codes, domain
+        words = [value for value in values if not re.search(r"\d", str(value))]
+        bands = [value for value in values if value not in words]
+        if not (rising := band_order(bands) or band_order(bands, ",")):
+            return codes, domain
+        if others := [word for word in words if str(word).casefold() not in USUAL_MARKS]:
+            self.notes.append(
+                f"The bands of {cells.name!r} have no order, since it also holds {listed(others)}."
+                " Name that as missing= (--missing), or give order= (--order)."
+            )
+            return codes, domain
+        gaps = f" Among them, {listed(words)} means missing." if words else ""
+        self.notes.append(Routine(f"Took the bands in {cells.name!r} as ordered.{gaps}"))
+        column = column.without(np.array([value in words for value in values])).ordered_as(rising)
+        return column.codes, column.domain
 
     def _as_numerals(self, cells: Cells) -> Typed | None:
         """Take symbols as numbers, so that 1 and 1.0 are one; but 3.1 and 3.10 differ."""
@@ -184,13 +216,20 @@ class Typist:
         if len(readings) > 1 and times.date_format != date_format:
             self.notes.append(f"{cells.name!r} is symbolic: {either_date(cells, readings)}")
             return None
-        if lacks_its_century(times):
+        if (last_year := last_year_of(times)) is None:
             self.notes.append(
                 f"{cells.name!r} is symbolic: its years need four digits to be ordered."
             )
             return None
-        column = Column(cells.name, *encode_times(times.values, times.in_utc))
-        column = _with_notation(without_numbers(column, cells.marks), date_format=times.date_format)
+        values = times.values
+        if last_year != LAST_YEAR:
+            values = up_to_year(values, last_year)
+            self.notes.append(
+                f"Took the two-digit years of {cells.name!r} as {last_year - 99} to {last_year}."
+            )
+        column = Column(cells.name, *encode_times(values, times.in_utc))
+        column = without_numbers(column, cells.marks)
+        column = _with_notation(column, date_format=times.date_format, last_year=last_year)
         return column.codes, column.domain
 
     def _as_symbols(self, cells: Cells, order: Collection[str], merges: bool) -> Typed:
@@ -207,6 +246,8 @@ class Typist:
                         f" {listed(merged)}."
                     )
         marks = cells.marks - set(order)
+        if cells.name in self._source.with_question_marks:
+            marks -= {"?"} - set(cells.own_marks)
         column = Column(cells.name, *encode_distinct([None if v in marks else v for v in values]))
         if cells.column.domain.ordered and not order:  # an ordered categorical
             column = column.ordered_as(values)

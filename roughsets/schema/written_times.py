@@ -9,17 +9,23 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets.errors import RoughSetsError
 from roughsets.schema.cells import Cells
+from roughsets.schema.domain import LAST_YEAR, Notation
 from roughsets.schema.pool import Pool
 from roughsets.schema.times import as_number, parse_duration, quantity_of
 
 ISO = "iso"
 _DAYS = (
     "%d/%m/%Y|%m/%d/%Y|%Y/%m/%d|%d.%m.%Y|%Y.%m.%d|%d-%m-%Y|%m-%d-%Y|%d/%m/%y|%m/%d/%y|%d %b %Y"
-    "|%d-%b-%Y|%d-%b-%y|%b %d, %Y|%b %d %Y|%Y-%m-%d|%Y-%m|%b %Y|%b-%Y"
+    "|%d-%b-%Y|%d-%b-%y|%b %d, %Y|%b %d %Y|%Y-%m-%d|%Y-%m|%b %Y|%b-%Y|%d%b%Y|%d%b%y|%d %b %y"
+    "|%d.%m.%y"
 )
-_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", ":%H:%M:%S")
 _DATE_FORMATS = (ISO, *(day + clock for day in _DAYS.split("|") for clock in _CLOCKS))
-_STARTS_LIKE_A_DATE = re.compile(r"(\d{1,4}|[a-z]{3,9})[-/. ](\d{1,4}|[a-z]{3,9})\b", re.I)
+_STARTS_LIKE_A_DATE = re.compile(
+    r"(\d{1,4}|[a-z]{3,9})[-/. ](\d{1,4}|[a-z]{3,9})\b|\d\d?[a-z]{3}\d\d", re.I
+)
+#: Unpadded, 2000-1 is more likely a term or a quarter, and 1.2.10 a version.
+_FULL_WIDTHS = {"%Y-%m": 7, "%d.%m.%y": 8}
 _OTHER_ORDER = {"%d": "%m", "%m": "%d"}
 _TRIED_TEXTS = 32  # more than a column has marks
 
@@ -38,7 +44,7 @@ def readings_as_times(cells: Cells, date_format: str | None = None) -> list[Time
     tried = members[:_TRIED_TEXTS]
     texts = pool.texts(tried)
     readings = []
-    if any(map(parse_duration, texts)):
+    if any(parse_duration(text) is not None for text in texts):
         readings.append(Times(np.array(list(map(parse_duration, pool.texts(members))), "m8[us]")))
     if date_format or any(map(_STARTS_LIKE_A_DATE.match, texts)):
         for each in dict.fromkeys(filter(None, (date_format, *_DATE_FORMATS))):
@@ -56,13 +62,15 @@ def readings_as_times(cells: Cells, date_format: str | None = None) -> list[Time
     return list(fullest.values())
 
 
-def _dates(pool: Pool, members: Array, date_format: str) -> Times:
+def _dates(pool: Pool, members: Array, date_format: str, last_year: int = LAST_YEAR) -> Times:
     if date_format == ISO:
         dates, in_utc = pool.iso_dates(members)
         return Times(dates, ISO, in_utc)
     dates = pool.dates(members, date_format)
-    if date_format == "%Y-%m":  # 2000-1 is more likely a term or a quarter
-        dates[[len(text) != 7 for text in pool.texts(members)]] = np.datetime64("NaT")
+    if width := _FULL_WIDTHS.get(date_format):
+        dates[[len(text) != width for text in pool.texts(members)]] = np.datetime64("NaT")
+    if "%y" in date_format:
+        dates = up_to_year(dates, last_year)
     return Times(dates, date_format)
 
 
@@ -75,18 +83,19 @@ def _add_typed_times(cells: Cells, readings: list[Times]) -> None:
                 times.values.view(np.int64)[place] = as_number(values[place])
 
 
-def times_as_fitted(cells: Cells, quantity: str, date_format: str | None) -> Array:
+def times_as_fitted(cells: Cells, quantity: str, notation: Notation) -> Array:
     """Return each new cell's date or duration, or NaT, whatever the other cells hold.
 
-    The day and the month are in the order of `date_format`, unless a cell fits only the other.
+    The day and the month are in the fitted order, unless a cell fits only the other.
     """
     pool, members = cells.pooled
     if quantity == "duration":
         times = np.array(list(map(parse_duration, pool.texts(members))), "m8[us]")
     else:
-        order = (date_format or ISO)[:2]
+        date_format = cells.source.options.get("date_format") or notation.date_format or ISO
+        order = date_format[:2]
         formats = sorted(_DATE_FORMATS, key=lambda each: each[:2] != order)
-        times, used = _first_that_fits(pool, members, [date_format or ISO, *formats])
+        times, used = _first_that_fits(pool, members, [date_format, *formats], notation.last_year)
         if order not in _OTHER_ORDER or _OTHER_ORDER[order] in used.values():
             _check_order(cells, used, order)
     _add_typed_times(cells, [Times(times)])
@@ -94,13 +103,13 @@ def times_as_fitted(cells: Cells, quantity: str, date_format: str | None) -> Arr
 
 
 def _first_that_fits(
-    pool: Pool, members: Array, formats: list[str]
+    pool: Pool, members: Array, formats: list[str], last_year: int
 ) -> tuple[Array, dict[str, str]]:
     """Return the dates, and the formats that were used with their first fields."""
     dates, used = np.full(len(members), None, "M8[us]"), {}
     left = np.arange(len(members))
     for date_format in dict.fromkeys(formats):
-        dates[left] = found = _dates(pool, members[left], date_format).values
+        dates[left] = found = _dates(pool, members[left], date_format, last_year).values
         if not np.isnat(found).all():
             used[date_format] = date_format[:2]
         left = left[np.isnat(found)]
@@ -130,10 +139,27 @@ def _check_order(cells: Cells, used: dict[str, str], order: str) -> None:
                 return
 
 
-def lacks_its_century(times: Times) -> bool:
-    """Say whether a year has two digits from 40 to 68, which may be past or to come."""
-    is_short = "%y" in (times.date_format or "")
-    return is_short and bool((times.values >= np.datetime64("2040")).any())
+def last_year_of(times: Times) -> int | None:
+    """Return the latest year that two digits stand for here, or None if the dates do not show it.
+
+    Years from 40 to 68 may be past or to come. The century then turns in the middle of the longest
+    run of unused years, so that the dates lie close together, if no other run is half as long.
+    """
+    if "%y" not in (times.date_format or "") or not (times.values >= np.datetime64("2040")).any():
+        return LAST_YEAR
+    years = np.unique(times.values[~np.isnat(times.values)].astype("M8[Y]").astype(int) + 1970)
+    steps = np.diff(years, append=years[0] + 100)
+    if np.count_nonzero(2 * steps > steps.max()) > 1:
+        return None
+    latest = int(years[steps.argmax()])
+    return (latest - 100 if latest >= 2040 else latest) + int(steps.max()) // 2
+
+
+def up_to_year(dates: Array, last_year: int) -> Array:
+    """Move the dates after a year back by a century."""
+    months = dates.astype("M8[M]")
+    earlier = months - np.timedelta64(1200, "M") + (dates - months)
+    return np.where(dates >= np.datetime64(str(last_year + 1)), earlier, dates)
 
 
 def either_date(cells: Cells, readings: list[Times]) -> str:

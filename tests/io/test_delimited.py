@@ -201,7 +201,7 @@ def test_wide_files(file, label):
         (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "damaged"),
         ("a,d\ncafé,né".encode()[:-1], "not in utf-8"),
         ("a,d,remarks\n" + "x,y,\n" * 9 + "x,n,check\n", "'remarks' is missing in all but 1 row"),
-        (bytes(range(256)) * 9, "not text"),
+        (bytes(range(256)) * 9, "no format"),
     ],
 )
 def test_errors_name_the_file_and_the_cause(file, text, message):

@@ -175,7 +175,7 @@ def test_dates_are_left_for_the_typing(file):
     rows = "2020-01-01,1,p\n2020-01-02,2,q\n"
     for text in (arff(rows, a="date yyyy-MM-dd"), "a,n,d\ntime,c,d\n,,class\n" + rows):
         path = file(text)
-        raw = rs.io.reading._read_raw(path, None, None, rs.io.raw.Hints())
+        raw = rs.io.reading._read_raw(path, None, rs.io.raw.Hints())
         assert raw.declarations[0].kind == "attribute"
 
 

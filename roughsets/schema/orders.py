@@ -1,0 +1,64 @@
+"""Symbols that have an order: bands of numbers, which show it, and grades, which suggest one."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from itertools import islice, pairwise
+from typing import Any
+
+from roughsets.schema.numerals import UNITS, parse_number
+
+_AMOUNT = r"((?<![\w%])[-−])?(\d+(?:[.,]\d+)*|inf\b)(k\b)?"
+_BELOW = r"[<≤]|\b(under|below|less|fewer|lower|younger|up to|at most)\b"
+_ABOVE = r"[>≥+]|(\b|(?<=\d))(over|above|more|greater|higher|older|plus|up|at least)\b"
+_JOINING = rf"\b(to|than|or|and|but|from|between)\b|[-–—=,.()\[\]{UNITS}]"
+_GRADE = re.compile(
+    r"((very|strongly|somewhat|slightly|extremely|moderately|not)[\W_]*)?"
+    r"(none|low|medium|mid|middle|high|small|large|mild|moderate|severe|poor|bad|fair|average|good"
+    r"|excellent|never|rarely|seldom|sometimes|often|usually|always|neutral|neither\b.*"
+    r"|(dis|un)?(agree|satisfied|likely|important|happy))",
+    re.IGNORECASE,
+)
+
+
+def band_order(texts: Sequence[Any], decimal: str = ".") -> list[str] | None:
+    """Sort texts such as ``under 18``, ``18-24`` and ``65+``, if all are bands that do not overlap.
+
+    A lone number may be among them, and any further words must be the same unit throughout.
+    """
+    ends, units = {}, set()
+    for text in texts:
+        if not isinstance(text, str) or not (band := _band(text.casefold(), decimal)):
+            return None
+        ends[text], unit = band
+        units.add(unit)
+    rising = sorted(ends, key=ends.__getitem__)
+    are_apart = all(ends[a][1] <= ends[b][0] and ends[a] != ends[b] for a, b in pairwise(rising))
+    has_width = any(low < high for low, high in ends.values())
+    return rising if len(rising) > 2 and are_apart and has_width and len(units - {""}) < 2 else None
+
+
+def _band(text: str, decimal: str) -> tuple[tuple[float, float], str] | None:
+    """Return the ends of a band, and its unit in the singular."""
+    text = re.sub(r"(?<=\d) ?- ", " to ", text)
+    numbers = []
+    for sign, digits, thousands in re.findall(_AMOUNT, text):
+        number = parse_number(sign + re.sub(r"^0+(?=\d)", "", digits), decimal)
+        if number is None:
+            return None
+        numbers.append(number * 1000 if thousands else number)
+    if len(numbers) == 1:
+        is_below, is_above = re.search(_BELOW, text), re.search(_ABOVE, text)
+        low = -math.inf if is_below else numbers[0]
+        numbers = [low, math.inf if is_above and not is_below else numbers[0]]
+    if len(numbers) != 2 or numbers[0] > numbers[1]:
+        return None
+    words = re.sub(f"{_AMOUNT}|{_BELOW}|{_ABOVE}|{_JOINING}", " ", text).split()
+    return (numbers[0], numbers[1]), " ".join(dict.fromkeys(w.removesuffix("s") for w in words))
+
+
+def suggest_an_order(values: Collection[Any]) -> bool:
+    """Say whether several symbols, and all but at most one, are grades such as ``very low``."""
+    others = (value for value in values if not _GRADE.fullmatch(str(value)))
+    n_others = len(list(islice(others, 2)))
+    return n_others < 2 and len(values) - n_others > 2

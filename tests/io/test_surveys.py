@@ -1,0 +1,164 @@
+"""Headers of several rows, and the files of statistics packages."""
+
+import csv
+import datetime
+import io
+
+import numpy as np
+import pandas as pd
+import pyreadstat
+import pytest
+
+import roughsets as rs
+from tests.io.test_formats import workbook
+
+RNG = np.random.default_rng(0)
+SIZES = RNG.choice(["S", "L"], 40).tolist()
+AGES = RNG.integers(18, 80, 40).tolist()
+APPLES, PEARS = (RNG.choice([fruit, ""], 40).tolist() for fruit in ("Apple", "Pear"))
+BUYS = ["Yes" if size == "S" else "No" for size in SIZES]
+
+
+def saved(header, *columns):
+    text = io.StringIO()
+    csv.writer(text).writerows([*header, *zip(*columns, strict=True)])
+    return text.getvalue()
+
+
+@pytest.mark.parametrize(
+    "further",
+    [
+        [["Response", "Open-Ended Response", "Response"]],
+        [["", "", "Response"]],
+        [["Which size do you wear?", "How old\nare you?", "Would you buy it?"]],
+        [["", "years", ""]],
+        [["Size?", "Age?", "Buy?"], [f'{{"ImportId":"QID{n}"}}' for n in range(3)]],
+        [["Shirt size", "Age at entry", "Bought"], ["text", "number", "text"]],
+    ],
+)
+def test_rows_that_describe_the_columns_belong_to_the_header(file, further):
+    header = [["size", "age", "buys"], *further]
+    clean = rs.DecisionTable({"size": SIZES, "age": AGES, "buys": BUYS})
+    path = file(saved(header, SIZES, AGES, BUYS))
+    table = rs.read_table(path)
+    assert table == clean
+    assert sum("as a part of the header" in note for note in table.notes) == len(further)
+    assert rs.induce_rules(clean, "modlem").predict(path).tolist() == BUYS
+    rows = [*header, *map(list, zip(SIZES, AGES, BUYS, strict=True))]
+    sheet = {f"A{number}": row for number, row in enumerate(rows, 1)}
+    assert rs.read_table(file(workbook(Data=sheet))) == clean
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        [["size", "Fruit?", "", "buys"], ["Response", "Apple", "Pear", "Response"]],
+        [["size", "Fruit?", "", "buys"], ["", "Apple", "Pear", "Response"]],
+        [["size", "Fruit?", "", "buys"], ["", "Apple", "Pear", ""]],
+        [["size", "Fruit?", "Fruit?", "buys"], ["", "Apple", "Pear", ""]],
+    ],
+)
+def test_a_question_names_all_the_columns_of_its_answers(file, header):
+    cells = {"size": SIZES, "Fruit?: Apple": APPLES, "Fruit?: Pear": PEARS, "buys": BUYS}
+    table = rs.read_table(file(saved(header, *cells.values())))
+    assert table == rs.DecisionTable(cells)
+    one_more = file(saved(header, ["S"], ["Apple"], [""], [""]))
+    rules = rs.induce_rules(table, "all", attributes=["size", "Fruit?: Apple"])
+    assert rules.predict(one_more).tolist() == ["Yes"]
+
+
+def test_the_number_of_the_header_keeps_the_next_line_a_row(file):
+    path = file(saved([["size", "buys"], ["XL", "Maybe"]], SIZES, BUYS))
+    assert (len(rs.read_table(path)), len(rs.read_table(path, header=1))) == (40, 41)
+
+
+@pytest.mark.parametrize("first", [["XL", "NA", "Yes"], ["XL", 17, "Maybe"], ["", "", "Maybe"]])
+def test_an_odd_first_row_is_still_a_row(file, first):
+    assert (
+        len(rs.read_table(file(saved([["size", "age", "buys"], first], SIZES, AGES, BUYS)))) == 41
+    )
+
+
+def test_a_new_row_of_unseen_values_gets_its_answer(file):
+    rules = rs.induce_rules(rs.DecisionTable({"size": SIZES, "fruit": PEARS, "buys": BUYS}), "all")
+    path = file(saved([["size", "fruit"], ["XL", "Plum"]], SIZES, [p or "?" for p in PEARS]))
+    assert len(rules.predict(path)) == 41
+
+
+def test_an_engine_reads_the_same_header(file, run):
+    header = [["size", "Fruit?", "", "buys"], ["Response", "Apple", "Pear", "Response"]]
+    path = file(saved(header, SIZES, APPLES, PEARS, BUYS), "survey.csv")
+    _, output, _ = run("describe", path, "--engine", "duckdb", "--json")
+    assert ('"objects": 40' in output, "Fruit?: Pear" in output) == (True, True)
+
+
+CODED = pd.DataFrame(
+    {
+        "mood": [3.0, 1, 2, np.nan, 1, 2],
+        "region": [2.0, 1, 3, 1, 2, 3],
+        "age": [20.0, 35, 99, 41, 57, 63],
+        "town": ["Århus", "", "Ry", "Ry", "Århus", "Ry"],
+        "seen": [datetime.date(2020, 1, day) for day in range(1, 7)],
+        "buys": [0.0, 1, 1, 0, 0, 1],
+    }
+)
+LABELS = {
+    "mood": {1: "poor", 2: "fair", 3: "good"},
+    "region": {1: "West", 2: "Other", 3: "Other"},
+    "age": {99: "Refused"},
+    "buys": {0: "no", 1: "yes"},
+}
+
+
+@pytest.mark.parametrize(
+    ("write", "options"),
+    [
+        (pyreadstat.write_sav, {}),
+        (pyreadstat.write_sav, {"compress": True}),
+        (pyreadstat.write_dta, {}),
+        (pyreadstat.write_dta, {"version": 10}),
+    ],
+)
+def test_spss_and_stata_with_their_labels(tmp_path, write, options):
+    frame = CODED.replace("Århus", "Vejle") if options.get("version") else CODED
+    write(frame, path := str(tmp_path / "t"), variable_value_labels=LABELS, **options)
+    table = rs.read_table(path)
+    labelled = {
+        "mood": ["good", "poor", "fair", None, "poor", "fair"],
+        "region": ["2 Other", "West", "3 Other", "West", "2 Other", "3 Other"],
+        "buys": ["no", "yes", "yes", "no", "no", "yes"],
+    }
+    assert table == rs.DecisionTable(frame.assign(**labelled))
+    mood, region = (table.column(name).domain for name in ("mood", "region"))
+    assert (mood.items(), mood.ordered, region.ordered) == (["poor", "fair", "good"], True, False)
+    assert any("99 = Refused" in note for note in table.notes)
+
+
+def test_what_spss_declares_as_missing_or_ordinal(tmp_path):
+    declared = {"missing_ranges": {"age": [99]}, "variable_measure": {"region": "ordinal"}}
+    pyreadstat.write_sav(
+        CODED, path := str(tmp_path / "t"), variable_value_labels=LABELS, **declared
+    )
+    table = rs.read_table(path)
+    assert table.column("age").decoded().tolist() == [20, 35, None, 41, 57, 63]
+    assert table.column("region").domain.ordered
+
+
+def test_sas_transport_and_a_file_that_is_cut_short(tmp_path, file):
+    frame = CODED.drop(columns="town")
+    pyreadstat.write_xport(frame, str(path := tmp_path / "t"))
+    assert rs.read_table(path) == rs.DecisionTable(frame)
+    pyreadstat.write_sav(frame, str(path))
+    with pytest.raises(rs.RoughSetsError, match="cannot be read as sav"):
+        rs.read_table(file(path.read_bytes()[:-60]))
+
+
+@pytest.mark.parametrize("kind", ["{'?',a}", "string"])
+@pytest.mark.parametrize("rows", ["'?',p\n?,q\na,r\n", "{0 '?',1 p}\n{0 ?,1 q}\n{0 a,1 r}\n"])
+def test_a_question_mark_in_quotes_is_a_value_in_arff(file, tmp_path, kind, rows):
+    header = f"@relation r\n@attribute x {kind}\n@attribute d {{p,q,r}}\n@data\n"
+    table = rs.read_table(file(header + rows))
+    for suffix in "arff", "parquet":
+        rs.write_table(table, tmp_path / f"t.{suffix}")
+        for each in table, rs.read_table(tmp_path / f"t.{suffix}"):
+            assert each.column("x").decoded().tolist() == ["?", None, "a"]
