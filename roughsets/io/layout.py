@@ -21,6 +21,7 @@ _SEPARATORS = "\t;|,"  # where several fit, the one that is rarer inside a cell 
 _FEWEST_LINES, _MOST_LINES = 6, 100
 _ENOUGH_BYTES = 2**17
 _JUDGED_COLUMNS = 200
+_YEAR = r"(18|19|20)\d\d"
 
 
 class Layout(NamedTuple):
@@ -96,8 +97,8 @@ def find_layout(rows: Excerpt, hints: Hints) -> Layout:
         for position, (number, cells) in enumerate(rows):
             both = joined_names(cells, rows[position + 1][1]) if rows[position + 2 :] else []
             if holds_names(both, needed) and set(both).intersection(hints.fitted or ()) - {*cells}:
-                further = (rows[position + 1][0],)
-                return Layout(both, number, rows[position + 2][0], len(both), further)
+                (second, _), (third, _) = rows[position + 1 : position + 3]
+                return Layout(both, number, third, len(both), further_lines=(second,))
             if holds_names(cells, needed):
                 header = number
                 break
@@ -203,6 +204,8 @@ def _numbers_the_columns(rows: Excerpt) -> bool:
         return True
     numbers = parse_numbers(names) or []
     rises = len(numbers) > 1 and all(low < high for low, high in pairwise(numbers))
+    if rises and len(numbers) > 3 and all(re.fullmatch(_YEAR, cell) for cell in (*names, last)):
+        return True
     classes = {cells[-1] for _, cells in rows[1:]}
     is_new_class = last not in classes and 4 * len(classes) < len(rows)
     return rises and is_new_class and (len(numbers) > 3 or numbers == [*range(len(numbers))])
@@ -241,7 +244,7 @@ def _is_header(rows: Excerpt) -> bool:
             if len(set(column)) > 1 or len(column) == len(below):  # else a tick, by name
                 for_data += 1
         elif NUMBER.fullmatch(cell):
-            is_year = re.fullmatch(r"(19|20)\d\d", cell) and not any(len(n) == 4 for n in numbers)
+            is_year = re.fullmatch(_YEAR, cell) and not any(len(n) == 4 for n in numbers)
             if numbers and not is_year:
                 for_data += 1
         elif 2 * len(numbers) > len(column) and cell.casefold() not in ("na", "nan", "n/a", "-"):

@@ -22,13 +22,13 @@ _MANY_CLASSES, _RARE, _WIDEST_SPACING = 20, 5, 5
 
 _THINGS = (
     "account|accession|acct|application|booking|card|case|claim|client|code|contract|cust|customer"
-    "|emp|employee|id|invoice|item|line|loan|member|obs|order|pat|patient|phone|policy|receipt|rec"
-    "|record|ref|reference|row|sample|seq|serial|student|subject|ticket|transaction"
+    "|doc|emp|employee|id|invoice|item|line|loan|member|obs|order|pat|patient|phone|policy|receipt"
+    "|rec|record|ref|reference|row|sample|seq|serial|student|study|subject|ticket|transaction"
 )
 _NAMED_AS_IDENTIFIER = re.compile(
-    r"(?i:^(\W*|_*|number|index|key|serial|row|rownames|ref|reference|seqn|ssn|ean|isbn|sku|upc)$"
-    rf"|({_THINGS})[\W_]*(number|num|nbr|index|key|code|ref)$|^({_THINGS})(id|no|nr)$|\w ?#$"
-    r"|(^|[\W_])(id|no|nr|mrn)\W*$|^id[\W_]|^unnamed|nummer$)|[a-z](Id|ID|No|Nr|NR)$|[编編序]号$"
+    r"(?i)^(\W*|_*|number|index|key|serial|row|rownames|ref|reference|seqn|ssn|ean|isbn|sku|upc)$"
+    rf"|(^|[\W_])({_THINGS})[\W_]*(number|num|nbr|no|nr|index|key|code|ref|id)$|^id[\W_]|^unnamed"
+    r"|(^|[\W_])(id|no|nr|mrn)\W*$|[\W_](code|key)$|#$|nummer$|[编編序]号$"
 )
 _PEOPLE = (
     "animal|child|client|customer|employee|family|household|individual|member|participant|patient"
@@ -94,7 +94,7 @@ class Extent(NamedTuple):
         if n_rows < _FEWEST_ROWS_TO_JUDGE or not self._differs_in_most(n_rows):
             return False
         if self.ends or self.quantity == "date":
-            return bool(_NAMED_AS_IDENTIFIER.search(name)) or is_named_as_person(name)
+            return is_named_as_identifier(name)
         return not self.quantity
 
     def identifies_groups(self, name: str, n_rows: int) -> bool:
@@ -113,6 +113,12 @@ class Extent(NamedTuple):
         low, high = self.ends
         first = 1 if low > 0 else 0
         return bool(low >= 0 and high < first + n_rows + n_left_out)
+
+
+def is_named_as_identifier(name: str) -> bool:
+    """Say whether a name is such as LoanNr, order_number or MRN."""
+    words = re.sub("(?<=[a-z])(?=[A-Z])", " ", name)
+    return bool(_NAMED_AS_IDENTIFIER.search(words)) or is_named_as_person(name)
 
 
 def is_named_as_person(name: str) -> bool:

@@ -41,6 +41,8 @@ def band_order(texts: Sequence[Any], decimal: str = ".") -> list[str] | None:
 def _band(text: str, decimal: str) -> tuple[tuple[float, float], str] | None:
     """Return the ends of a band, and its unit in the singular."""
     text = re.sub(r"(?<=\d) ?- ", " to ", text)
+    text = re.sub(r"^(\d\d)(\d\d)[-–](\d\d)$", r"\1\2-\1\3", text)  # 1960-64
+    text = re.sub(r"(?<![\d.,])(\d{1,3})(?=(-|–| to )\D?\d{1,3}k\b)", r"\1k", text)  # 15-25k
     numbers = []
     for sign, digits, thousands in re.findall(_AMOUNT, text):
         number = parse_number(sign + re.sub(r"^0+(?=\d)", "", digits), decimal)

@@ -240,10 +240,8 @@ def notes_on_identifiers(names: Sequence[str], marked: Collection[str]) -> list[
 
 
 def _notes_on_grades(conditions: Sequence[Column]) -> list[str]:
-    unordered = (
-        each for each in {c.domain for c in conditions} if not (each.ordered or each.quantity)
-    )
-    graded = {each for each in unordered if suggest_an_order(each.values)}
+    domains = {column.domain for column in conditions}
+    graded = {d for d in domains if not (d.ordered or d.quantity) and suggest_an_order(d.values)}
     names = [column.name for column in conditions if column.domain in graded]
     note = (
         f"The words in {listed(names)} look like grades, but are taken in no order. To use their"

@@ -21,7 +21,7 @@ from roughsets.schema.columns import Column, Declared, are_ratings
 from roughsets.schema.decimals import DecimalMarks, shown_decimal
 from roughsets.schema.domain import LAST_YEAR, Domain, Notation
 from roughsets.schema.encoding import encode_distinct, encode_times
-from roughsets.schema.guesses import looks_measured
+from roughsets.schema.guesses import is_named_as_identifier, looks_measured
 from roughsets.schema.numerals import parse_numbers
 from roughsets.schema.options import own_marks
 from roughsets.schema.orders import band_order
@@ -58,13 +58,8 @@ class Typist:
         if domain.quantity:
             return _with_notation(without_numbers(column, marks), marks=marks) if marks else column
         order = self._source.declared_values.get(column.name, ()) if by_header else ()
-        manner = (
-            column.declared,
-            stated,
-            is_decision,
-            column.name in self._source.with_question_marks,
-        )
-        key = same_cells(domain), manner, order, marks
+        takes_mark = column.name in self._source.with_question_marks
+        key = same_cells(domain), column.declared, stated, is_decision, takes_mark, order, marks
         if not (typed := self._known.get(key)):
             cells = Cells(column, self._source)
             n_notes = len(self.notes)
@@ -176,7 +171,8 @@ class Typist:
             return True
         are_few = len(set(cells.values(is_stray))) <= _FEW_WORDS
         are_few |= cells.is_written and 9 * n_strays <= n_numbers  # a frame's may be codes
-        if cells.column.declared in _MEASURED or (is_measured and are_few and n_strays < n_numbers):
+        are_mistakes = is_measured and are_few and not is_named_as_identifier(cells.name)
+        if cells.column.declared in _MEASURED or (are_mistakes and n_strays < n_numbers):
             raise self._stray(cells, is_stray)
         if 0 < n_strays < n_numbers:
             self._note_words(cells, "numbers", is_stray)

@@ -45,4 +45,4 @@ def test_bands_keep_their_order(lazy):
     assert table.sample().column("band").domain.items() == [
         f"{n}-{n + 4}" for n in range(0, 150, 5)
     ]
-    assert rs.induce_rules(table, "concise").predict(cells).tolist() == cells["d"].tolist()
+    assert rs.induce_rules(table, "scorecard").predict(cells).tolist() == cells["d"].tolist()

@@ -28,6 +28,8 @@ def table_of(values, name="x", **options):
         ["(-inf, -2.5]", "(-2.5, 3]", "(3, 10]", "(10, inf)"],
         ["0,5-1,5", "1,5-10", "> 10"],
         ["<5k", "5k-20k", "20k-100k"],
+        ["< 15k", "15-25k", "> 25k"],
+        ["1960-64", "1965-69", "1970-74"],
         ["00-04", "05-09", "10-14"],
         ["0", "1-2", "3-10", "more than 10"],
         ["5%-10%", "10%-20%", "over 20%"],
@@ -81,12 +83,25 @@ def test_grades_get_a_hint_until_they_have_an_order():
     ("name", "is_identifier"),
     [
         *[(n, True) for n in ("LoanNr", "MRN", "loannr", "Claim #", "BankAccountNumber", "SEQN")],
-        *[(n, False) for n in ("income", "casino", "paid", "Reynolds number", "loan")],
+        *[
+            (n, False)
+            for n in ("income", "casino", "paid", "temp_index", "Reynolds number", "loan")
+        ],
     ],
 )
 def test_different_numbers_under_the_name_of_an_identifier(name, is_identifier):
     table = rs.InformationSystem({"x": [0, 1] * 10, name: [n**3 + 1000 for n in range(20)]})
     assert (name in table.set_aside) == is_identifier
+
+
+def test_a_letter_among_numbers_that_are_named_as_an_identifier_is_no_mistake():
+    rows = "".join(f"{number},{n % 2},a\n" for n, number in enumerate([*range(50, 90), "15A"]))
+    assert rs.read_table(io.StringIO("ID,x,d\n" + rows)).set_aside == ("ID",)
+
+
+def test_rising_years_are_a_header():
+    rows = "1940,1945,1950,1955,1960\n" + "2200,44,59,73,1\n10,1500,29,36,0\n" * 3
+    assert rs.read_table(io.StringIO(rows)).decision == "1960"
 
 
 @pytest.mark.parametrize("form", ["%d%b%y", "%d%b%Y", "%d%b%Y:%H:%M:%S", "%m/%d/%y", "%d.%m.%y"])

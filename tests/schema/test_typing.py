@@ -253,8 +253,7 @@ def test_apostrophes_in_two_cells_are_no_quotes(file):
 
 def test_years_of_birth_in_two_digits_do_not_land_in_the_future():
     table = rs.InformationSystem({"born": [f"31/01/{year}" for year in range(45, 65)] * 3})
-    assert table.continuous == ()
-    assert "four digits" in " ".join(table.notes)
+    assert [date.year for date in table.column("born").domain.items()] == [*range(1945, 1965)]
 
 
 def test_whole_numbers_that_thin_out_are_a_measurement_and_even_ones_are_classes():
