@@ -31,6 +31,7 @@ from roughsets.io import (
     guess_separator,
     has_single_quotes,
     head,
+    marks_of_r,
     stated_separator,
 )
 from roughsets.schema import sql_name
@@ -134,11 +135,11 @@ def _of_parquet(frame: Any, files: list[str]) -> Origin:
 def _csv(database: Any, files: list[str], hints: Hints) -> tuple[Origin, str]:
     """Parse once into the scratch file. DuckDB's own guesses would pass over rows that misfit."""
     start = _start(files[0], hints)
-    separator, layout, declarations, n_skipped, _ = start
+    separator, layout, declarations, n_skipped, _, marks = start
     is_wekas = start.has_single_quotes
     for file in files[1:]:
         other = _start(file, hints)
-        if other._replace(has_single_quotes=start.has_single_quotes) != start:
+        if other._replace(has_single_quotes=start.has_single_quotes, marks=marks) != start:
             raise RoughSetsError(f"{file} does not start as {files[0]} does.")
         is_wekas |= other.has_single_quotes
     names = [
@@ -167,7 +168,7 @@ def _csv(database: Any, files: list[str], hints: Hints) -> tuple[Origin, str]:
         rows = rows.filter(reduce(or_, differs))
     declared = {name: each.kind for name, each in zip(names, declarations, strict=True)}
     manner = f"separator {SEPARATOR_NAMES.get(separator, separator)}, {header}"
-    return Origin(rows, from_file=True, separator=separator, declared=declared), manner
+    return Origin(rows, from_file=True, separator=separator, declared=declared, marks=marks), manner
 
 
 class _Start(NamedTuple):
@@ -176,6 +177,7 @@ class _Start(NamedTuple):
     declarations: list[Declaration]
     rows_above: int
     has_single_quotes: bool
+    marks: tuple[str, ...]
 
 
 def _start(file: str, hints: Hints) -> _Start:
@@ -189,7 +191,8 @@ def _start(file: str, hints: Hints) -> _Start:
         above = islice(start.each_line(), layout.body_line - 1)  # a row may span lines
         n_rows = sum(1 for _ in csv.reader(above, delimiter=separator))
         names = declarations_of(layout, rows)
-        return _Start(separator, layout, names, n_rows, has_single_quotes(start, separator))
+        marks = marks_of_r(start.from_line(layout.body_line), separator)
+        return _Start(separator, layout, names, n_rows, has_single_quotes(start, separator), marks)
     except (RoughSetsError, OSError, EOFError) as error:
         cause = str(error).replace("Give encoding=.", "An engine reads UTF-8 only.")
         raise RoughSetsError(f"{file}: {cause}") from None

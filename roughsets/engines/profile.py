@@ -48,6 +48,7 @@ class Origin(NamedTuple):
     separator: str | None = None
     merge_case: bool | None = None
     declared: Mapping[str, Declared] = {}
+    marks: tuple[str, ...] = ()
 
 
 class Profile(NamedTuple):
@@ -106,7 +107,8 @@ def profile(origin: Origin, decision: str | None, options: TableOptions) -> Prof
     if set_aside and len(set_aside) == len(conditions):
         set_aside.pop()  # never the only condition
     conditions = [column for column in conditions if column.name not in set_aside]
-    notes += notes_on_identifiers(set_aside, [name for name in set_aside if declared[name]])
+    quantities = {column.name: column.quantity for column in typed}
+    notes += notes_on_identifiers((name, declared[name], quantities[name]) for name in set_aside)
     if gaps := {column.name: column.missing for column in conditions if column.missing}:
         notes.append(note_on_gaps(gaps))
     frame = frame.select(*(column.key for column in conditions), "d")
@@ -134,6 +136,7 @@ class _Typing(NamedTuple):
         source = Source(
             columns,
             from_file=origin.from_file,
+            marks=origin.marks,
             merge_case=origin.merge_case,
             options=self.options,
             places=None,

@@ -1,12 +1,13 @@
 """From scikit-learn's X and y to a table."""
 
 import numbers
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from itertools import compress
 from typing import Any
 
 import narwhals as nw
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.base import is_classifier
 from sklearn.utils.validation import check_consistent_length, column_or_1d, validate_data
 
@@ -89,7 +90,7 @@ def as_numbers(estimator: Any, X: Any) -> Any:
             return None
         if any(is_named_as_group(str(name)) for name in frame.columns):
             return None  # only a table can tell whether it identifies groups
-    elif not hasattr(X, "tocsr") and getattr(getattr(X, "dtype", None), "kind", "O") not in "iuf":
+    elif not issparse(X) and getattr(getattr(X, "dtype", None), "kind", "O") not in "iuf":
         return None
     if isinstance(X, np.ma.MaskedArray):
         return None
@@ -165,9 +166,7 @@ def weights_within(table: InformationSystem, X: Any, sample_weight: Any) -> Arra
     """Return the weights of the rows of `X` that the table holds. One with no class is left out."""
     if sample_weight is None:
         return None
-    weights = checked_weights(
-        sample_weight, len(X) if hasattr(X, "__len__") else len(np.asarray(X))
-    )
+    weights = checked_weights(sample_weight, len(X if isinstance(X, Sized) else np.asarray(X)))
     return weights[table.universe.rows_at(np.arange(len(table)))]
 
 
@@ -206,7 +205,7 @@ def _is_all(features: Any) -> bool:
 
 def _labels(y: Any, warn: bool = False) -> Array:
     """Return one label for each row. scikit-learn alone makes floats of pandas' nullable types."""
-    labels: Array = column_or_1d(y.to_numpy() if hasattr(y, "to_numpy") else y, warn=warn)
+    labels: Array = column_or_1d(np.asarray(y), warn=warn)
     return labels
 
 

@@ -5,6 +5,7 @@ from roughsets.io.delimited import (
     declarations_of,
     guarded,
     has_single_quotes,
+    marks_of_r,
     stated_separator,
 )
 from roughsets.io.layout import Layout, excerpt, find_layout, guess_separator, head
@@ -32,6 +33,7 @@ __all__ = [
     "guess_separator",
     "has_single_quotes",
     "head",
+    "marks_of_r",
     "opened",
     "output_format",
     "pooled",

@@ -16,6 +16,17 @@ def skip_all_but(declarations: list[Declaration], names: Collection[str]) -> lis
     return [each._replace(skipped=each.name not in names) for each in declarations]
 
 
+def with_last_decision(
+    declarations: list[Declaration], decisions: list[str]
+) -> tuple[list[Declaration], str | None]:
+    """Name the last of the decisions, and leave out the others: they are no conditions."""
+    if not decisions:
+        return declarations, None
+    others = set(decisions) - {decisions[-1]}
+    kept = [each._replace(skipped=True) if each.name in others else each for each in declarations]
+    return kept, decisions[-1]
+
+
 def commas_or_spaces(body: Text) -> str:
     """Return the separator of a format that allows either."""
     return "," if "," in body.first() else SPACES

@@ -52,7 +52,17 @@ class Body(NamedTuple):
 def read(text: Text, hints: Hints) -> RawTable:
     """Find the separator and the header, and read the rows under it."""
     body = find_body(text, hints)
-    return body.table_of(read_rows(body.text, body.separator, len(body.declarations)))
+    cells = read_rows(body.text, body.separator, len(body.declarations))
+    return body.table_of(cells, marks=marks_of_r(body.text, body.separator))
+
+
+def marks_of_r(rows: Text, separator: str) -> tuple[str, ...]:
+    """Return NA as a mark where every other word stands in quotes, as R writes a table."""
+    if not rows.holds(b'"') or rows.holds(b'"NA"'):
+        return ()
+    bare = re.sub('"[^"]*"', "", head(rows).rest().decode())
+    words = re.findall(rf"(?<![^\n{re.escape(separator)}])[^\W\d]\w*", bare)
+    return ("NA",) if {*words} <= {"NA", "NaN", "Inf", "TRUE", "FALSE"} else ()
 
 
 def find_body(text: Text, hints: Hints) -> Body:

@@ -3,8 +3,7 @@
 import re
 
 from roughsets.errors import RoughSetsError, unknown
-from roughsets.io.decisions import with_last_decision
-from roughsets.io.declared import commas_or_spaces
+from roughsets.io.declared import commas_or_spaces, with_last_decision
 from roughsets.io.raw import Declaration, Hints, RawTable
 from roughsets.io.rows import read_rows
 from roughsets.io.text import Line, Text

@@ -4,7 +4,7 @@ import re
 from itertools import count, islice, zip_longest
 from typing import NamedTuple
 
-from roughsets.io.decisions import with_last_decision
+from roughsets.io.declared import with_last_decision
 from roughsets.io.raw import Declaration, Hints, RawTable
 from roughsets.io.rows import read_rows, split_line
 from roughsets.io.text import Text

@@ -9,11 +9,10 @@ from roughsets.errors import RoughSetsError, check_choice
 from roughsets.io.limits import check_limit
 from roughsets.io.raw import Declaration, Hints, RawCells, RawTable, Strip
 from roughsets.io.rows import arrow_reader
-from roughsets.schema import ROLES, Column, Declared, is_stored_index, list_of
+from roughsets.schema import Column, Declared, is_stored_index, list_of
 
 _KEY = b"roughsets"
-#: Version 2 adds the kinds "scale" and "continuous", and 3 "groups" and "counts". A column has the
-#: lowest of these two that holds its kind, so that 0.2.0 reads all that it can read rightly.
+#: Version 2 adds the kinds "scale" and "continuous", and 3 "groups" and "counts".
 _VERSION = 3
 
 
@@ -96,7 +95,7 @@ def write(columns: list[Column], stream: IO[bytes]) -> None:
         arrays.append(distinct.take(pa.array(codes, mask=gaps)))
         is_ordered = domain.ordered and domain.quantity in (None, "number")
         stated = {
-            "version": _VERSION if declared in ROLES else 2,
+            "version": _VERSION,
             "kind": declared or domain.level,
             "order": list(map(str, domain.values.tolist())) if is_ordered else [],
             "preference": domain.preference,

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from roughsets.errors import RoughSetsError
-from roughsets.io.decisions import with_last_decision
+from roughsets.io.declared import with_last_decision
 from roughsets.io.raw import Declaration, Hints, RawTable
 from roughsets.io.rows import SPACES, read_rows, unquoted
 from roughsets.io.text import Line, Text, at_line, companion

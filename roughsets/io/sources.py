@@ -110,7 +110,7 @@ def _numeric_columns(typed: dict[int, Any]) -> dict[int, Column]:
 
 def _typed(declaration: Declaration, values: Any) -> Column:
     column = encode_values(declaration.name, values)
-    return column.ordered_as(declaration.values) if declaration.ordered else column
+    return column._ordered_as(declaration.values) if declaration.ordered else column
 
 
 def _as_declared(column: Column, declaration: Declaration) -> Column:

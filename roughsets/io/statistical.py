@@ -35,7 +35,7 @@ def read(format: str, data: bytes, hints: Hints) -> RawTable:
     for position, (name, cells) in enumerate(columns.items()):
         held = {cell for cell in set(cells) if cell == cell} - {None, ""}
         labels = about.variable_value_labels.get(name, {})
-        labels = {code: labels[code] for code in sorted(held.intersection(labels))}
+        labels = {code: labels[code].strip() for code in sorted(held.intersection(labels))}
         if labels and len(labels) == len(held):
             labels = _told_apart(labels)
             values = tuple(labels.values())

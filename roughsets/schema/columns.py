@@ -104,7 +104,7 @@ class Column(NamedTuple):
         flags = self.stars()
         return flags & (not self.holds_ratings) if flags.any() else flags
 
-    def ordered_as(self, order: Sequence[Any]) -> "Column":
+    def _ordered_as(self, order: Sequence[Any]) -> "Column":
         """Return the column with its values in the given order."""
         values = self.domain.values
         codes = dict.fromkeys(map(self.domain.code_of, order))

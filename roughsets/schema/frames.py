@@ -45,6 +45,18 @@ def encode_frame(frame: Any, ignore: Collection[str] = ()) -> Source:
     return Source(columns)
 
 
+def column_names(data: Any) -> list[Any] | None:
+    """Return the keys of a dict or the names in a frame; or None for anything else."""
+    if isinstance(data, Mapping):
+        return list(data)
+    import narwhals as nw
+
+    if nw.dependencies.is_pandas_dataframe(data):  # whose names may repeat
+        return list(data.columns)
+    frame = nw.from_native(data, eager_only=True, pass_through=True)
+    return frame.columns if isinstance(frame, nw.DataFrame) else None
+
+
 def is_stored_index(name: str, pandas_metadata: Mapping[str, Any] | None = None) -> bool:
     """Say whether a column is the index that pandas has stored beside a frame's own columns."""
     indexes = (pandas_metadata or {}).get("index_columns", ())
@@ -116,7 +128,9 @@ def _encode_series(name: str, series: Any) -> Column:
         return _encode_pandas_series(name, series.to_pandas())
     if series.implementation.is_polars() and series.dtype in (nw.Object, nw.Int128, nw.UInt128):
         return encode(name, series.to_list())  # Arrow has no such types
-    return _encode_arrow(name, series.to_arrow())
+    column = _encode_arrow(name, series.to_arrow())
+    is_enum = series.dtype == nw.Enum  # whose order some versions of Polars do not pass on
+    return _as_categorical(column, series.dtype.categories) if is_enum else column
 
 
 def _encode_pandas_series(name: str, series: Any) -> Column:
@@ -171,7 +185,7 @@ def _encode_arrow(name: str, array: Any) -> Column:
 
 
 def _as_categorical(column: Column, order: Sequence[Any] | None) -> Column:
-    return (column if order is None else column.ordered_as(order))._replace(declared="symbolic")
+    return (column if order is None else column._ordered_as(order))._replace(declared="symbolic")
 
 
 def _arrow_times(times: Any) -> Array:

@@ -1,5 +1,6 @@
 """Encoding many columns at once, into one column-major matrix of narrow codes."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -150,9 +151,9 @@ def _encode_small_integers(values: Array) -> tuple[Array, list[Domain], list[int
 
 def as_matrix(X: Any) -> Any:
     """Return rows by columns as a dense array, or raise."""
-    if hasattr(X, "toarray"):
+    if (sparse := sys.modules.get("scipy.sparse")) and sparse.issparse(X):
         X = X.toarray()
-    if isinstance(X, np.ndarray) and hasattr(X, "fill_value"):
+    if type(X) is not np.ndarray and isinstance(X, np.ma.MaskedArray):
         X = np.array(X.tolist(), object)  # a masked array lists its gaps as None
     try:
         values = np.asarray(X)

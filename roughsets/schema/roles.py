@@ -1,6 +1,6 @@
 """Giving columns their roles: decision, identifier, or symbolic, scale or continuous condition."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Literal, NamedTuple
@@ -17,6 +17,7 @@ from roughsets.schema.observations import Observed
 from roughsets.schema.options import TableOptions, find_column, ignored, stated_kinds
 from roughsets.schema.orders import suggest_an_order
 from roughsets.schema.source import Places, Source
+from roughsets.schema.times import Quantity
 from roughsets.schema.typist import Typist
 
 _MOST_NOTES_ON_COLUMNS = 20
@@ -92,7 +93,7 @@ def assign_roles(
     }
     for name, order in (options.get("order") or {}).items():
         if str(name) in columns:
-            columns[str(name)] = columns[str(name)].ordered_as(order)
+            columns[str(name)] = columns[str(name)]._ordered_as(order)
     notes += [*first_notes(typist.notes), *on_decision]
     classes = None if target is None else columns.pop(target)
     if classes:
@@ -108,13 +109,10 @@ def assign_roles(
     ]
     if found and len(found) == len(columns) and columns[found[-1]].declared != "identifier":
         found.pop()  # never the only condition
-    marked = {name for name in found if columns[name].declared}
-    set_aside = [columns.pop(name)._replace(declared="identifier") for name in found]
-    labels = source.labels
-    if set_aside:
-        notes += notes_on_identifiers(found, marked)
-        if "objects" not in options:
-            labels = set_aside[0].decoded()
+    aside = [columns.pop(name) for name in found]
+    notes += notes_on_identifiers((c.name, c.declared, c.domain.quantity) for c in aside)
+    set_aside = [column._replace(declared="identifier") for column in aside]
+    labels = set_aside[0].decoded() if set_aside and "objects" not in options else source.labels
 
     with_level = cache(_with_level)  # columns may share a domain
     conditions = []
@@ -227,16 +225,19 @@ def note_on_undecided(name: str, n_kept: int, n_rows: int, *, is_named: bool) ->
     return f"Left out {counted(n_rows - n_kept, 'row')} with no decision."
 
 
-def notes_on_identifiers(names: Sequence[str], marked: Collection[str]) -> list[str]:
-    """Say which columns were set aside: for their values, or as their source has `marked` them."""
-    guessed = [name for name in names if name not in marked]
-    stated = [name for name in names if name in marked]
-    causes = (
-        (guessed, "values that identify rows would explain any decision"),
-        (stated, "it is stored as an index or a label, and not as an attribute"),
-    )
+def notes_on_identifiers(columns: Iterable[tuple[str, Declared, Quantity | None]]) -> list[str]:
+    """Say which columns were set aside, and why."""
+    names: dict[str, list[str]] = {}
+    for name, declared, quantity in columns:
+        if declared:
+            cause = "it is stored as an index or a label, and not as an attribute"
+        elif quantity:
+            cause = "by its name or its place it numbers the rows, which would explain any decision"
+        else:
+            cause = "nearly every row has a text of its own, which would explain any decision"
+        names.setdefault(cause, []).append(name)
     cure = "To keep a column, name it as symbolic or continuous."
-    return [f"Set aside {listed(these)}: {cause}. {cure}" for these, cause in causes if these]
+    return [f"Set aside {listed(these)}: {cause}. {cure}" for cause, these in names.items()]
 
 
 def _notes_on_grades(conditions: Sequence[Column]) -> list[str]:

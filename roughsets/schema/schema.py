@@ -7,7 +7,7 @@ from typing import Any, Self
 from roughsets.errors import RoughSetsError, counted, listed
 from roughsets.schema.cells import Cells
 from roughsets.schema.columns import ASIDE, Column
-from roughsets.schema.frames import encode_values
+from roughsets.schema.frames import column_names, encode_values
 from roughsets.schema.matrices import Matrix, as_matrix, encode_matrix
 from roughsets.schema.meaning import Meaning
 from roughsets.schema.options import check_named_once, find_column, ignored, own_marks
@@ -58,7 +58,7 @@ class Schema(Mapping[str, Meaning]):
 
     def source_of(self, data: Any, names: Sequence[str]) -> Source:
         """Encode the named columns of a frame or a dict, or all those of an array."""
-        if not (isinstance(data, Mapping) or hasattr(data, "columns")):
+        if (keys := column_names(data)) is None:
             matrix = as_matrix(data)
             if matrix.shape[1] != len(self.conditions):
                 raise RoughSetsError(
@@ -66,7 +66,6 @@ class Schema(Mapping[str, Meaning]):
                     f" had {len(self.conditions):,}. A frame is matched by name instead."
                 )
             return Source(encode_matrix(self.conditions, matrix).columns())
-        keys = data if isinstance(data, Mapping) else getattr(data, "column_names", data.columns)
         if not (key_of := {str(key): key for key in keys}):
             raise RoughSetsError("The table has no columns.")
         check_named_once(names, list(map(str, keys)))

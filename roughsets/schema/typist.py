@@ -112,7 +112,7 @@ class Typist:
             return codes, domain
         gaps = f" Among them, {listed(words)} means missing." if words else ""
         self.notes.append(Routine(f"Took the bands in {cells.name!r} as ordered.{gaps}"))
-        column = column.without(np.array([value in words for value in values])).ordered_as(rising)
+        column = column.without(np.array([value in words for value in values]))._ordered_as(rising)
         return column.codes, column.domain
 
     def _as_numerals(self, cells: Cells) -> Typed | None:
@@ -165,7 +165,8 @@ class Typist:
             return True
         is_stray = cells.words(is_word, MARKS_AMONG_MEASUREMENTS if is_measured else USUAL_MARKS)
         n_numbers, n_strays = cells.count(~is_gap), cells.count(is_stray)
-        if not n_strays and (is_measured or n_numbers >= cells.count(is_word)):
+        are_spelled_out = not cells.words(is_word, ("na", "n/a", "nan", "null")).any()
+        if not n_strays and (is_measured or are_spelled_out or n_numbers >= cells.count(is_word)):
             marks = listed(sorted(set(map(str, cells.values(is_word)))))
             self.notes.append(f"Among the numbers of {cells.name!r}, {marks} means missing.")
             return True
@@ -246,7 +247,7 @@ class Typist:
             marks -= {"?"} - set(cells.own_marks)
         column = Column(cells.name, *encode_distinct([None if v in marks else v for v in values]))
         if cells.column.domain.ordered and not order:  # an ordered categorical
-            column = column.ordered_as(values)
+            column = column._ordered_as(values)
         if order:
             column = self._in_declared_order(column, order, cells.column.domain.ordered)
         if "*" in values and "*" not in marks and not are_ratings(values):
@@ -270,7 +271,7 @@ class Typist:
             else:
                 order = (*order, *others)
                 is_ordered = False
-        column = column.ordered_as(order)
+        column = column._ordered_as(order)
         return column._replace(domain=replace(column.domain, ordered=is_ordered))
 
 

@@ -92,6 +92,28 @@ def test_an_engine_reads_the_same_header(file, run):
     assert ('"objects": 40' in output, "Fruit?: Pear" in output) == (True, True)
 
 
+def test_a_bare_na_among_quoted_words_is_missing_as_in_r(file, run):
+    text = '"","x","n","d"\n"1","p",NA,"a"\n"2",NA,NA,"b"\n"3","q",1,NA\n"4","q",2,"b"\n'
+    path = file(text, "from_r.csv")
+    clean = rs.DecisionTable({"x": ["p", None, "q"], "n": [None, None, 2], "d": list("abb")})
+    assert rs.read_table(path) == clean
+    assert '"objects": 3' in run("describe", path, "--engine", "duckdb", "--json")[1]
+    for other in text.replace('"', ""), text.replace("1,NA", '1,"NA"'):
+        assert rs.read_table(file(other)).classes == {"NA": 1, "a": 1, "b": 2}
+
+
+def test_a_scale_may_be_mostly_na(file):
+    table = rs.read_table(file("n,d\n1.0,a\n2.0,b\n" + "NA,a\n" * 5))
+    assert table.column("n").domain.items() == [1, 2]
+
+
+def test_each_column_that_is_set_aside_has_its_own_cause(file):
+    rows = "".join(f"r{n % 2},{n * n},name {n},{n % 2},a\n" for n in range(9))
+    notes = " ".join(rs.read_table(file(",LoanNr,who,x,d\n" + rows)).notes)
+    for cause in "'index': it is stored as", "'LoanNr': by its name", "'who': nearly every row":
+        assert cause in notes
+
+
 CODED = pd.DataFrame(
     {
         "mood": [3.0, 1, 2, np.nan, 1, 2],
