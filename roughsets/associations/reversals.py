@@ -142,7 +142,7 @@ class Reversal(Shown):
             f" Mantel–Haenszel{interval}."
         )
 
-    def record(self) -> dict[str, Any]:
+    def _record(self) -> dict[str, Any]:
         """Return all but the strata."""
         names = "confounder exposure leader trailer outcome event full reversed compared"
         return {
@@ -155,7 +155,7 @@ class Reversal(Shown):
     def to_dict(self) -> dict[str, Any]:
         """Return the finding, with the pooled rates and those of each stratum."""
         strata = [each.to_dict() for each in self.strata]
-        return {**jsonable(self.record()), "pooled": self.pooled.to_dict(), "strata": strata}
+        return {**jsonable(self._record()), "pooled": self.pooled.to_dict(), "strata": strata}
 
     def _sections(self) -> Iterator[Section]:
         rows = []
@@ -196,7 +196,7 @@ class Reversals(Rows[Reversal]):
         self.notes = tuple(notes)
 
     def _record(self, item: Reversal) -> dict[str, Any]:
-        return item.record()
+        return item._record()
 
     def to_dict(self) -> dict[str, Any]:
         """Return the reversals with their strata, and the notes."""

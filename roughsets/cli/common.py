@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import csv
+import io
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import roughsets as rs
-from roughsets.errors import counted
+from roughsets._files import replacing
+from roughsets.errors import Routine, counted
 
 if TYPE_CHECKING:
     from roughsets.schema import Column, Source
 
 METHODS = "optimal, joint, mdlp, width, frequency, chimerge, caim, 1r, discernibility or auto"
+#: The table's options that `read_table` takes as they are, and then the others.
+_PASSED = "continuous ignore counts format encoding separator header decimal date_format sheet"
+_TABLE_OPTIONS = f"decision group_by symbolic missing {_PASSED}"
 
 
 class Output(NamedTuple):
@@ -29,6 +35,11 @@ class Output(NamedTuple):
         """Show a result object as it shows itself."""
         return cls(result.to_dict, lambda: [result])
 
+    @classmethod
+    def in_full(cls, result: Any) -> Output:
+        """Show a result object with all its rows."""
+        return cls(result.to_dict, lambda: [result.to_text()])
+
     def followed_by(self, key: str, result: Any) -> Output:
         """Add another result object, under `key` in JSON."""
         return Output(
@@ -37,15 +48,23 @@ class Output(NamedTuple):
 
 
 def note(*sentences: str) -> None:
-    """Tell the user something that is no part of the result."""
+    """Tell the user something that is no part of the result, if it could change what they do."""
     for sentence in sentences:
-        print(f"Note: {sentence}", file=sys.stderr)
+        if not isinstance(sentence, Routine):
+            print(f"Note: {sentence}", file=sys.stderr)
 
 
 def names(text: str) -> list[str]:
     """Split ``a,b`` as a line of CSV, so that a name with a comma can stand in quotes."""
-    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    rows = csv.reader(io.StringIO(text, newline=""), skipinitialspace=True)
     return [name.strip() for row in rows for name in row]
+
+
+def as_argument(items: Iterable[str]) -> str:
+    """Join names, so that `names` splits them again."""
+    line = io.StringIO()
+    csv.writer(line).writerow(items)
+    return line.getvalue().removesuffix("\r\n")
 
 
 def codes(text: str) -> list[float]:
@@ -119,7 +138,6 @@ def _marks(items: list[str]) -> dict[str | None, list[str]]:
 
 def reading_options(arguments: Namespace) -> dict[str, Any]:
     """Return the overrides as `read_table` takes them."""
-    passed = "continuous ignore counts format encoding separator header decimal date_format sheet"
     orders = {name: values for each in arguments.order or () for name, values in each.items()}
     return {
         "symbolic": "all" if arguments.symbolic == ["all"] else arguments.symbolic,
@@ -127,16 +145,47 @@ def reading_options(arguments: Namespace) -> dict[str, Any]:
         "groups": arguments.group_by,
         "missing": _marks(arguments.missing or []),
         "merge_case": not arguments.keep_case,
-        **{name: getattr(arguments, name) for name in passed.split()},
+        **{name: getattr(arguments, name) for name in _PASSED.split()},
     }
 
 
-def read(arguments: Namespace, *, quiet: bool = False) -> rs.DecisionTable:
+def table_arguments(arguments: Namespace) -> Iterator[str]:
+    """Spell the file and its options again, so that any command reads the same table."""
+    yield arguments.file
+    for name in _TABLE_OPTIONS.split():
+        value = getattr(arguments, name)
+        if isinstance(value, bool):
+            value = "yes" if value else "no"
+        if value is not None:
+            text = as_argument(value) if isinstance(value, list) else value
+            yield f"--{name.replace('_', '-')}={text}"
+    for order in filter(None, arguments.order or ()):
+        yield f"--order={as_argument(order)}={as_argument(next(iter(order.values())))}"
+    if arguments.keep_case:
+        yield "--keep-case"
+
+
+def read(arguments: Namespace) -> rs.DecisionTable:
     """Read the table that the arguments describe, and say what was guessed."""
     table = rs.read_table(arguments.file, arguments.decision, **reading_options(arguments))
-    if not quiet:
-        note(*table.notes)
+    note(*table.notes)
     return table
+
+
+def opened_file(arguments: Namespace) -> AbstractContextManager[Source]:
+    """Open the file, for a command that can do without a decision of classes."""
+    from roughsets.io import opened
+
+    needed = (arguments.decision,) if arguments.decision else ()
+    return opened(arguments.file, needed=needed, **reading_options(arguments))
+
+
+def note_leaks(table: Any, suspects: Iterable[str]) -> None:
+    """Warn as the report does, if the table is in memory and has classes."""
+    from roughsets.associations import leaks_among, on_leaks
+
+    if isinstance(table, rs.DecisionTable) and (leaks := leaks_among(table, suspects)):
+        note(f"{on_leaks(leaks, table.decision)} To do without, see --ignore.")
 
 
 def read_new(arguments: Namespace, schema: rs.Schema, needed: Sequence[str]) -> Source:
@@ -200,8 +249,7 @@ def check_output(arguments: Namespace) -> None:
         from roughsets.io import output_format
 
         output_format(arguments.output)
-    paths = (getattr(arguments, name, None) for name in ("file", "output", "cuts"))
-    check_apart(*paths)
+    check_apart(*(getattr(arguments, name, None) for name in ("file", "output", "cuts", "sql")))
 
 
 def check_apart(*paths: str | None) -> None:
@@ -211,6 +259,13 @@ def check_apart(*paths: str | None) -> None:
         if (resolved := Path(path).resolve()) in seen:
             raise rs.RoughSetsError(f"{path} is the input or another output. Choose another name.")
         seen.add(resolved)
+
+
+def save_text(text: str, path: str) -> None:
+    """Write a text. If that fails, an older file stays whole."""
+    with replacing(path) as stream:
+        stream.write(f"{text}\n".encode())
+    note(f"Wrote {path}.")
 
 
 def save(table: rs.InformationSystem, arguments: Namespace) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 
 from roughsets._display import SPELLED_OUT
+from roughsets._interruptions import is_interruption
 from roughsets.errors import MissingExtra, RoughSetsError
 
 
@@ -21,12 +22,14 @@ def exit_code(name: str, program: Callable[[], int]) -> int:
         return code
     except BrokenPipeError:  # the reader, such as head, has seen enough
         return 0
-    except (RoughSetsError, MissingExtra, OSError) as error:
+    except (Exception, KeyboardInterrupt) as error:
+        if is_interruption(error):
+            _complain(f"{name}: Stopped.")
+            return 130
+        if not isinstance(error, RoughSetsError | MissingExtra | OSError):
+            raise
         _complain(f"{name}: {error}")
         return 2
-    except KeyboardInterrupt:
-        _complain(f"{name}: Stopped.")
-        return 130
     finally:
         for stream in streams:
             try:

@@ -14,7 +14,7 @@ from typing import Any
 
 import roughsets as rs
 from roughsets._display import Grid
-from roughsets.cli.common import Output, add_table_arguments, read, reading_options
+from roughsets.cli.common import Output, add_table_arguments, opened_file, read
 from roughsets.cli.engines import add_engine_arguments, check_engine_options, read_anywhere
 from roughsets.errors import NoDecision, counted
 
@@ -53,10 +53,7 @@ def _contradictions(arguments: Namespace) -> Output:
 
 def _read_anything(arguments: Namespace) -> rs.InformationSystem:
     """Read the table; and where no column is plainly the decision, show them all to choose from."""
-    from roughsets.io import opened
-
-    needed = (arguments.decision,) if arguments.decision else ()
-    with opened(arguments.file, needed=needed, **reading_options(arguments)) as source:
+    with opened_file(arguments) as source:
         try:
             return rs.DecisionTable(source, arguments.decision)
         except NoDecision as error:

@@ -13,13 +13,11 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 import roughsets as rs
-from roughsets._files import replacing
 from roughsets.cli.common import (
     METHODS,
     Output,
     add_scoring_argument,
     add_table_arguments,
-    check_apart,
     check_output,
     codes,
     note,
@@ -27,6 +25,7 @@ from roughsets.cli.common import (
     read_new,
     save,
     save_rows,
+    save_text,
 )
 
 if TYPE_CHECKING:
@@ -62,7 +61,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> Output:
     """Find or load cuts, save what was asked for, and show the cuts or the comparison."""
     check_output(arguments)
-    check_apart(arguments.file, arguments.output, arguments.cuts, arguments.sql)
     options = {name: value for name in _OPTIONS if (value := getattr(arguments, name)) is not None}
     if arguments.apply and (options or arguments.fixed):
         flag = f"--{next(iter(options), 'fixed').replace('_', '-')}"
@@ -78,9 +76,8 @@ def run(arguments: Namespace) -> Output:
         if not (arguments.decision or arguments.evaluate or (arguments.summary and has_labels)):
             _save_cuts(cuts, arguments)
             if arguments.summary:
-                summary = cuts.summary(rs.InformationSystem(source))
-                return Output(summary.to_dict, lambda: [summary.to_text()])
-            return Output(cuts.to_dict, lambda: [cuts.to_text()])
+                return Output.in_full(cuts.summary(rs.InformationSystem(source)))
+            return Output.in_full(cuts)
         table = rs.DecisionTable(source, arguments.decision)
     else:
         table = read(arguments)
@@ -101,8 +98,7 @@ def run(arguments: Namespace) -> Output:
     if evaluation is not None:
         return Output.of(evaluation)
     if arguments.summary:
-        summary = cuts.summary(table)
-        return Output(summary.to_dict, lambda: [summary.to_text()])
+        return Output.in_full(cuts.summary(table))
     symbolic = [name for name in discretized.conditions if name not in discretized.continuous]
     gamma = rs.uncertainty(discretized, symbolic).gamma
     return Output(
@@ -116,9 +112,7 @@ def _save_cuts(cuts: rs.Cuts, arguments: Namespace) -> None:
         cuts.save(arguments.cuts)
         note(f"Wrote the cuts of {cuts.method} to {arguments.cuts}.")
     if arguments.sql:
-        with replacing(arguments.sql) as stream:
-            stream.write(f"{cuts.to_sql(dialect=arguments.dialect)}\n".encode())
-        note(f"Wrote {arguments.sql}.")
+        save_text(cuts.to_sql(dialect=arguments.dialect), arguments.sql)
 
 
 def _apply(cuts: rs.Cuts, arguments: Namespace) -> Source:

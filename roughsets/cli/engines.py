@@ -8,6 +8,7 @@ from typing import Any
 
 import roughsets as rs
 from roughsets.cli.common import note, read, reading_options
+from roughsets.errors import Routine
 
 _IN_MEMORY_ONLY = (
     "order group_by counts format encoding sheet model all shortest costs significance output"
@@ -43,7 +44,7 @@ def read_anywhere(arguments: Namespace, *, quiet: bool = False, allowed: Sequenc
     """Return the table in memory, or with --engine a lazy one."""
     check_engine_options(arguments, allowed)
     if not arguments.engine:
-        return read(arguments, quiet=quiet)
+        return read(arguments)
     from roughsets.engines import opened_on_engine
     from roughsets.io import Hints
     from roughsets.schema import note_on_last_column
@@ -57,7 +58,7 @@ def read_anywhere(arguments: Namespace, *, quiet: bool = False, allowed: Sequenc
     passed = ("symbolic", "continuous", "ignore", "missing", "decimal", "date_format")
     origin = origin._replace(merge_case=options["merge_case"])
     table = rs.LazyTable(origin, arguments.decision, **{name: options[name] for name in passed})
-    note(how)
+    note(how if quiet else Routine(how))  # the caller lists the table's notes, but not this one
     if not arguments.decision:
         note(note_on_last_column(table.decision))
     if not quiet:

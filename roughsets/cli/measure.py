@@ -41,8 +41,7 @@ def run(arguments: Namespace) -> Output:
         )
     table = symbolic(table, arguments, names)
     if arguments.each:
-        ranking = rs.rank(table, names)
-        return Output(ranking.to_dict, lambda: [ranking.to_text()])
+        return Output.in_full(rs.rank(table, names))
     output = Output.of(rs.uncertainty(table, names))
     if arguments.significance:
         return output.followed_by("significance", rs.significance(table, names))

@@ -4,12 +4,25 @@ example:
   roughsets report zoo.csv -o report.html
 """
 
+import os
+import shlex
+import subprocess
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import roughsets as rs
-from roughsets.cli.common import Output, add_table_arguments, check_apart, note, read
-from roughsets.errors import Routine
+from roughsets.cli.common import (
+    Output,
+    add_table_arguments,
+    as_argument,
+    check_apart,
+    note,
+    read,
+    table_arguments,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,8 +41,16 @@ def run(arguments: Namespace) -> Output:
     check_apart(arguments.file, arguments.output)
     file_name = None if arguments.file == "-" else Path(arguments.file).name
     title = arguments.title or file_name
-    table = read(arguments, quiet=True)
-    note(*(each for each in table.notes if not isinstance(each, Routine)))
-    result = rs.report(table, arguments.output, title=title, time_limit=arguments.time_limit)
+    result = rs.report(read(arguments), title=title, time_limit=arguments.time_limit)
+    replace(result, _command=partial(_command, arguments)).save(arguments.output)
     note(f"Wrote {arguments.output}.")
     return Output.of(result)
+
+
+def _command(arguments: Namespace, text: str, attributes: Sequence[str] = ()) -> str:
+    """Spell a command with its options, for this system's shell and for the page's table."""
+    name, *options = text.split()
+    words = ["roughsets", name, *table_arguments(arguments), *options]
+    if attributes:
+        words.append(f"--attributes={as_argument(attributes)}")
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

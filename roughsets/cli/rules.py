@@ -17,7 +17,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import roughsets as rs
-from roughsets._files import replacing
 from roughsets.cli.common import (
     Output,
     add_cut_argument,
@@ -26,6 +25,8 @@ from roughsets.cli.common import (
     check_apart,
     codes,
     note,
+    note_leaks,
+    save_text,
     symbolic,
 )
 from roughsets.cli.common import names as listed_names
@@ -155,22 +156,16 @@ def run(arguments: Namespace) -> Output:
     if arguments.sort:
         rules = rules.sort(arguments.sort)
     note(*rules.notes)
-    if arguments.output:
-        _save(rules, arguments.output, suffix, arguments.dialect)
+    if rules:  # a leak would be in the rule that tells most
+        note_leaks(table, max(rules, key=lambda rule: rule.leverage).conditions)
+    if suffix == ".sql":
+        save_text(rules.to_sql(dialect=arguments.dialect), arguments.output)
+    elif arguments.output:
+        (rules.to_csv if suffix == ".csv" else rules.save)(arguments.output)
+        note(f"Wrote {arguments.output}.")
     title = f"{counted(len(rules), 'rule')} ({rules.method})"
     most = None if arguments.all or method == "scorecard" or len(rules) <= PAGE else PAGE
     if most:
         title += f", of which {most} are shown. For all, add --all."
     output = Output(rules.to_dict, lambda: [title, rules.to_text(most)])
     return output.followed_by("simpson", rules.find_simpson()) if arguments.simpson else output
-
-
-def _save(rules: rs.RuleSet, path: str, suffix: str, dialect: str | None) -> None:
-    if suffix == ".sql":
-        with replacing(path) as stream:
-            stream.write(f"{rules.to_sql(dialect=dialect)}\n".encode())
-    elif suffix == ".csv":
-        rules.to_csv(path)
-    else:
-        rules.save(path)
-    note(f"Wrote {path}.")

@@ -18,7 +18,8 @@ from roughsets.cli.common import (
     check_output,
     names,
     note,
-    reading_options,
+    note_leaks,
+    opened_file,
     save,
 )
 from roughsets.cli.engines import add_engine_arguments, check_engine_options, read_anywhere
@@ -62,6 +63,7 @@ def run(arguments: Namespace) -> Output:
         required=arguments.required,
         forbidden=arguments.forbidden,
     )
+    note_leaks(table, selection[:1])  # a leak would be chosen first
     if arguments.output:
         kept = sorted(selection, key=table.position)
         save(table.select([*kept, measurement] if measurement else kept), arguments)
@@ -70,10 +72,7 @@ def run(arguments: Namespace) -> Output:
 
 def _read(arguments: Namespace) -> tuple[Any, str | None]:
     """Return the table; and if the decision is a measurement, which no table takes, its name."""
-    from roughsets.io import opened
-
-    needed = (arguments.decision,) if arguments.decision else ()
-    with opened(arguments.file, needed=needed, **reading_options(arguments)) as source:
+    with opened_file(arguments) as source:
         try:
             table = rs.DecisionTable(source, arguments.decision)
         except NoDecision:

@@ -24,10 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> Output:
     """Search."""
-    if arguments.counts and not arguments.decision:
-        raise rs.RoughSetsError("With --counts, name the outcome too: --outcome NAME.")
     options = {
         name: getattr(arguments, name) for name in ("counts", "confounders", "event", "bins")
     }
-    arguments.counts = None  # the search takes them as weights, however large they are
+    if arguments.decision:  # the search then takes the counts as weights, however large they are
+        arguments.counts = None
     return Output.of(rs.find_simpson(read(arguments), arguments.exposure, **options))

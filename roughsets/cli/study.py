@@ -24,8 +24,10 @@ from roughsets.cli.common import (
     names,
     note,
     reading_options,
+    save_text,
 )
 from roughsets.cli.models import model_of, quick_by
+from roughsets.errors import Routine
 
 _PICTURES = ".pdf", ".svg", ".png"
 
@@ -81,12 +83,12 @@ def run(arguments: Namespace) -> Output:
         title: rs.read_table(path, arguments.decision, **reading_options(arguments))
         for title, path in zip(titles, arguments.files, strict=True)
     }
+    for title, table in tables.items():
+        note(*(f"{title}: {each}" for each in table.notes if not isinstance(each, Routine)))
     options = {name: getattr(arguments, name) for name in ("scoring", "folds", "repeats", "seed")}
     result = rs.study(tables, contenders, classifier=judges, **options)
     if arguments.latex:
-        with replacing(arguments.latex) as stream:
-            stream.write(f"{result.to_latex()}\n".encode())
-        note(f"Wrote {arguments.latex}.")
+        save_text(result.to_latex(), arguments.latex)
     if arguments.plot:
         optional("matplotlib", "study").use("agg")
         figure = result.plot().figure

@@ -63,6 +63,8 @@ class Verdict:
     unbeaten: bool
     #: The five, and each other measure that was asked for, under its name.
     measured: Measured = field(repr=False)
+    #: Where it cut each attribute, for the report.
+    _points: dict[str, tuple[Any, ...]] = field(repr=False, compare=False)
 
 
 class Evaluation(Rows[Verdict]):
@@ -113,7 +115,12 @@ class Evaluation(Rows[Verdict]):
         chosen, best = self[self.recommended], self[self.best]
         its_cuts, score = counted(chosen.cuts, "cut"), f"{self._words} ({chosen.score:.3f})"
         if not self.beats_guessing:
-            why = f"no contender is measurably better than guessing, and it makes {its_cuts}"
+            why = "no contender is measurably better than guessing, and it is the simplest"
+        elif not chosen.cuts:
+            why = (
+                f"no cut is shown to help: it leaves the numbers out, and its {score} is not"
+                " measurably below that of any contender"
+            )
         elif chosen is not best:
             why = (
                 f"it makes {its_cuts}, and its {score} is not measurably below the best, that of"
@@ -201,7 +208,7 @@ def evaluate_discretizations(
     Parameters
     ----------
     methods
-        A list, or a dict by name, of: method names (default: all eight), `Cuts`, discretized
+        A list, or a dict by name, of: method names (default: all), `Cuts`, discretized
         tables, and scikit-learn transformers. Cuts and tables that came from a supervised
         `find_cuts` are refitted by the same method; others are used as they are, with a note.
     scoring
@@ -302,6 +309,7 @@ def _verdict(
         seconds=seconds,
         unbeaten=True,
         measured=measured,
+        _points={each.name: each.domain.cuts or () for each in table.parts.conditions.columns()},
     )
 
 

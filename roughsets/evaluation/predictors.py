@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +30,7 @@ MARGIN = 0.02
 class Predictors:
     """The `attributes` that predict, concise `rules` on them, and how those do on held-out rows."""
 
+    #: Those that were selected, or with `needs_more` those that the rules use.
     attributes: tuple[str, ...]
     rules: RuleSet
     selection: Selection
@@ -37,11 +39,8 @@ class Predictors:
     lead: Lead
     #: What concise rules and naive Bayes answer from all attributes, if there was time for that.
     rivals: tuple[HeldOut, ...]
-
-    @property
-    def needs_more(self) -> bool:
-        """Whether rules on all attributes did so much better that they were taken instead."""
-        return not set(self.attributes) <= set(self.selection)
+    #: Whether rules on all attributes did so much better that they were taken instead.
+    needs_more: bool
 
     @property
     def beats_guessing(self) -> bool:
@@ -110,32 +109,32 @@ def find_predictors(table: DecisionTable, time_limit: float | None = None) -> Pr
     """
     induce = partial(_concise_rules, deadline_after(time_limit))  # no closure, so that it pickles
 
-    def tested(held_out: HeldOut, rules: RuleSet) -> tuple[tuple[str, ...], Lead]:
-        in_order = dict.fromkeys([*selection, *rules.attributes])
-        used = tuple(name for name in in_order if name in rules.attributes or not rules)
-        scorers = ACCURACY, LOG_LIKELIHOOD
-        return used, lead_over_guessing(held_out, scorers, used or table.conditions, len(scorers))
+    def lead_of(held_out: HeldOut, rules: RuleSet) -> Lead:
+        scorers, used = (ACCURACY, LOG_LIKELIHOOD), rules.attributes or selection
+        return lead_over_guessing(held_out, scorers, used or table.conditions, len(scorers))
 
     selection = select_attributes(table)
     selected = table.select(selection)  # which remembers to select again in each fold
     count = 3 if len(table.classes) > _MANY_CLASSES else 5
-    rules, attempt = induce(selected), partial(answers_by_rules, induce, True)
+    rules = induce(table, attributes=list(selection))  # just as the command "rules" does
+    attempt = partial(answers_by_rules, induce, True)
     ours = cross_validate(Folds(selected, count, 0), attempt, may_stop=True)
-    attributes, lead = tested(ours, rules)
+    attributes, lead = tuple(selection), lead_of(ours, rules)
     rivals: tuple[HeldOut, ...] = ()
+    needs_more = False
     with suppress(TimeLimitError):
         folds = Folds(table, count, 0)
         of_all = cross_validate(folds, attempt)
         if _is_clearly_better(of_all, ours):
             wider = induce(table)
-            attributes, lead = tested(of_all, wider)  # may run out of time, so it comes first
-            rules, ours = wider, of_all
+            lead = lead_of(of_all, wider)  # may run out of time, so it comes first
+            attributes, rules, ours, needs_more = wider.attributes, wider, of_all, True
         rivals = of_all, cross_validate(folds, judge)
-    return Predictors(attributes, rules, selection, ours, lead, rivals)
+    return Predictors(attributes, rules, selection, ours, lead, rivals, needs_more)
 
 
-def _concise_rules(deadline: float, seen: DecisionTable, _: object = None) -> RuleSet:
-    return induce_rules(seen, "concise", time_limit=max(deadline - now(), 0))
+def _concise_rules(deadline: float, seen: DecisionTable, *_: object, **options: Any) -> RuleSet:
+    return induce_rules(seen, "concise", time_limit=max(deadline - now(), 0), **options)
 
 
 def _is_clearly_better(one: HeldOut, other: HeldOut) -> bool:

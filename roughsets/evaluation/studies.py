@@ -14,6 +14,7 @@ import numpy as np
 from roughsets._clock import now
 from roughsets._compiled import Array, thread_count
 from roughsets._display import optional, shown
+from roughsets._interruptions import is_interruption
 from roughsets._progress import progress
 from roughsets.discretization import METHODS
 from roughsets.errors import RoughSetsError, check_choice, check_count
@@ -212,6 +213,8 @@ def _outcome(folds: Folds, attempt: Attempt, scorer: Scorer) -> Outcome:
         held_out = cross_validate(folds, attempt)
         scores = held_out.score(scorer).by_fold.tolist()
     except Exception as error:  # anyone's estimator may raise anything
+        if is_interruption(error):
+            raise KeyboardInterrupt from None
         return Outcome(failure=f"{type(error).__name__}: {error}")
     sizes, seconds = np.transpose([(each.size, each.seconds) for each in held_out.answers])
     return Outcome(scores, float(sizes.mean()), float(np.median(seconds)))

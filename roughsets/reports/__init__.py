@@ -5,10 +5,10 @@ from roughsets._display import optional
 optional("jinja2", "report")
 optional("matplotlib", "report")
 
+from roughsets.reports.histograms import plot_cuts  # noqa: E402
 from roughsets.reports.page import Report, report  # noqa: E402
 from roughsets.reports.plots import (  # noqa: E402
     plot_approximations,
-    plot_cuts,
     plot_discretizations,
     plot_measures,
     plot_reducts,

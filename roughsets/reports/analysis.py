@@ -8,6 +8,7 @@ from typing import Any
 
 import roughsets as rs
 from roughsets._progress import progress
+from roughsets.associations import FEWEST_ROWS, leaks_among
 from roughsets.errors import counted
 from roughsets.evaluation import Predictors, find_predictors
 from roughsets.induction import rules_to_show
@@ -20,15 +21,14 @@ from roughsets.reports.budget import (
 )
 from roughsets.reports.listings import MOST_CLASSES
 from roughsets.reports.paradoxes import Paradoxes, find_paradoxes
-from roughsets.tables import DecisionTable, n_observations, unlearned
+from roughsets.tables import DecisionTable, n_observations
 
 _MOST_COMPARED = 30  # attributes
 _FEW_CLASSES = 10
 _FEWEST_FOR_A_REVERSAL = 80  # rows
 _MOST_REDUCTS, _DRAWN_REDUCTS = 1000, 30
 _MOST_EVALUATED = 50  # continuous attributes
-_FEWEST_ROWS, _FEWEST_GROUPS = 31, 2  # to learn from; a smaller table is only described
-_LEAKING = 0.02  # of the mistakes of guessing, at most so many are left
+_FEWEST_GROUPS = 2
 
 
 @dataclass
@@ -58,8 +58,6 @@ class Analysis:
     reducts: Any = None
     has_all_reducts: bool = False
     evaluation: Any = None
-    #: The cuts of the recommended method, where that is not the report's own.
-    recommended_cuts: Any = None
     paradoxes: Paradoxes | None = None
 
 
@@ -75,15 +73,8 @@ def analyse(table: DecisionTable, time_limit: float | None) -> Analysis:
         sections = "predictors", "rules", "paradoxes", "cuts", "attributes", "reducts"
         result.absent = dict.fromkeys(sections, f"{why}, so there is nothing to tell apart.")
     else:
-        stages += [
-            _predict,
-            _rank,
-            _look_for_leaks,
-            _reduce,
-            _compare_cuts,
-            _find_reversals,
-            _enumerate,
-        ]
+        stages += [_predict, _rank, _look_for_leaks, _reduce]
+        stages += [_find_reversals, _compare_cuts, _enumerate]
     with progress("Analysing", "parts", len(stages)) as advance:
         for stage in stages:
             stage(result)
@@ -106,12 +97,12 @@ def _approximate(result: Analysis) -> None:
 
 def _predict(result: Analysis) -> None:
     budget = result.budget
-    if len(result.table) < _FEWEST_ROWS or n_observations(result.table) < _FEWEST_GROUPS:
+    if len(result.table) < FEWEST_ROWS or n_observations(result.table) < _FEWEST_GROUPS:
         result.absent["predictors"] = "The table has too few rows to test what predicts new ones."
         result.rules = rules_to_show(result.table, rs.induce_rules(result.table, "concise"))
         return
     most = min(affordable_rows(result.table), len(result.table))
-    sizes = {most, max(most // 5, _FEWEST_ROWS)}
+    sizes = {most, max(most // 5, FEWEST_ROWS)}
     if len(result.table.classes) <= _FEW_CLASSES:  # then the searches sample evenly by themselves
         sizes.add(max(most, rows_for_rare_classes(result.table)))
     for size in sorted(sizes, reverse=True):
@@ -139,8 +130,7 @@ def _rank(result: Analysis) -> None:
 def _look_for_leaks(result: Analysis) -> None:
     if not (result.predictors and result.predictors.beats_guessing):
         return
-    suspects = (name for name in _most_telling(result) if name not in unlearned(result.table))
-    result.leaks = tuple(name for name in suspects if _gives_away(result.symbolic, name))
+    result.leaks = leaks_among(result.symbolic, _most_telling(result))
     others = [name for name in result.table.conditions if name not in result.leaks]
     if result.leaks and others:
         table = result.predictors.held_out.folds.table.recipe.source  # the same sample, uncut
@@ -148,14 +138,6 @@ def _look_for_leaks(result: Analysis) -> None:
             result.without_leaks = find_predictors(table.select(others), result.budget.share(0.5))
         except rs.TimeLimitError:
             result.budget.note("predictors", "There was no time for an answer without the leak.")
-
-
-def _gives_away(table: DecisionTable, name: str) -> bool:
-    """Say whether a column's values tell the class. One that occurs once tells nothing new."""
-    blocks = table.blocks([table.position(name)])
-    commonest = blocks.commonest(table.class_blocks)
-    n_wrong = len(table) - commonest[commonest > 1].sum()
-    return bool(n_wrong <= _LEAKING * (len(table) - max(table.classes.values())))
 
 
 def _most_telling(result: Analysis) -> list[str]:
@@ -174,20 +156,21 @@ def _compare_cuts(result: Analysis) -> None:
         result.absent["cuts"] = "No attribute is continuous, so nothing had to be cut."
         return
     if not budget.share(1):
-        budget.note("cuts", "There was no time to compare the methods.")
+        budget.note("cuts", "There was no time for the joint cuts, or to compare the methods.")
         return
     if n_observations(table) < _FEWEST_GROUPS:
         budget.note("cuts", "All rows are one group, so the methods cannot be compared.")
         return
     if len(table.conditions) > _MOST_EVALUATED:  # chosen without a look at the decisions
         table = table.select([*table.continuous, *table.conditions][:_MOST_EVALUATED])
-        budget.note("cuts", f"The methods are compared on the first {_MOST_EVALUATED} attributes.")
+        first = f"the first {_MOST_EVALUATED} attributes"
+        budget.note("cuts", f"The joint cuts and the comparison come from {first}.")
     size = affordable_rows(table)
     of_each = min(ENOUGH_OF_A_CLASS, size // len(table.classes))  # the score weighs classes equally
-    table = budget.sample(table, "cuts", "The methods are compared on", size, of_each)
+    table = budget.sample(
+        table, "cuts", "The joint cuts and the comparison come from", size, of_each
+    )
     result.evaluation = rs.evaluate_discretizations(table)
-    if (method := result.evaluation.recommended) != result.cuts.method:
-        result.recommended_cuts = rs.find_cuts(result.table, method, attributes=table.continuous)
 
 
 def _find_reversals(result: Analysis) -> None:

@@ -9,7 +9,9 @@ from itertools import takewhile
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import Locator
 
 from roughsets._display import shown, width
 
@@ -18,6 +20,7 @@ COLOURS = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#56b4e9", "#cc79a7", "#f0
 BLUE, ORANGE = COLOURS[:2]
 GREY, PALE = "#767676", "#e4e7eb"
 _LONGEST_LABEL = 20
+_LETTER = 0.64  # the width of a digit, beside the size of its font
 _INCHES = 4.2  # on a phone, a point is then over a pixel
 #: The colours that a page may replace, as its dark theme does.
 _VARIABLES = {"#000000": "ink", "#ffffff": "paper", PALE: "rule", GREY: "faint", BLUE: "accent"}
@@ -79,6 +82,31 @@ def name_rows(ax: Any, names: Sequence[object]) -> None:
     ax.set_ylim(max(len(names), 1) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
+
+
+class _SpacedTicks(Locator):
+    """Every first, second, third... of another locator's ticks: as many as have room."""
+
+    def __init__(self, locator: Locator) -> None:
+        self._locator = locator
+
+    def __call__(self) -> Any:
+        axis: Any = self.axis
+        low, high = axis.get_view_interval()
+        ticks = np.array([each for each in self._locator() if low <= each <= high])
+        texts = axis.get_major_formatter().format_ticks(ticks)
+        pixels = axis.axes.get_xaxis_transform().transform(np.c_[ticks, 0 * ticks])[:, 0]
+        letter = _LETTER * axis.majorTicks[0].label1.get_size() * axis.figure.dpi / 72
+        room = letter * (max(map(width, texts), default=0) + 1)
+        steps = (n for n in range(1, len(ticks)) if np.diff(pixels[::n]).min() >= room)
+        return ticks[:: next(steps, len(ticks) or 1)]
+
+
+def space_ticks(ax: Any, locator: Locator | None = None) -> None:
+    """Keep the labels of the horizontal axis from printing over each other."""
+    locator = locator or ax.xaxis.get_major_locator()
+    locator.set_axis(ax.xaxis)
+    ax.xaxis.set_major_locator(_SpacedTicks(locator))
 
 
 def legend(ax: Any, handles: Iterable[Any], names: Iterable[object], columns: int) -> None:

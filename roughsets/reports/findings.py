@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from roughsets._display import joined, shown
+from roughsets.associations import on_leaks
 from roughsets.errors import counted
 from roughsets.evaluation import Predictors
 from roughsets.reports.analysis import Analysis
@@ -24,12 +25,9 @@ def answer(result: Analysis) -> Iterator[str]:
         yield from _verdict(found, decision)
         yield from found.lead.notes
     if result.leaks:
-        verb, pronoun = ("gives", "it") if len(result.leaks) == 1 else ("each give", "them")
-        yield (
-            f"{named(result.leaks)} {verb} {decision} away. That may be a leak: a copy of the"
-            " decision, or something that is known only after it."
-        )
+        yield on_leaks(result.leaks, result.table.decision)
         if result.without_leaks:
+            pronoun = "it" if len(result.leaks) == 1 else "them"
             first, *rest = _verdict(result.without_leaks, decision)
             yield " ".join([f"Without {pronoun}: {first}", *rest])
     if (paradoxes := result.paradoxes) and any(map(paradoxes.is_sure, paradoxes.reversals)):
@@ -47,12 +45,14 @@ def _verdict(found: Predictors, decision: str) -> Iterator[str]:
     if found.rules or found.beats_guessing:
         yield _how_well(found)
         yield _how_sure(found)
+    if found.needs_more:
+        yield "The selection alone falls short here, so these rules could choose from all columns."
     if found.beats_guessing and (higher := found.accuracy_of_all):
         yield f"More can be had: a model of all columns is right for {higher:.1%}."
 
 
 def _which(found: Predictors, decision: str) -> str:
-    count, names = len(found.attributes), named(found.attributes)
+    count, names = len(found.attributes), _named(found.attributes)
     n_columns, verb = len(found.selection.scores), "is" if count == 1 else "are"
     if count and found.beats_guessing:
         if count == n_columns:
@@ -140,13 +140,13 @@ def _on_reducts(result: Analysis) -> str:
         where = " on these objects" if found else ""
         where += "" if result.cuts is None else " with these cuts"
         count = counted(len(shortest), "attribute")
-        said = f"{count} {verb} as well as all{where}{proved}: {named(shortest)}."
+        said = f"{count} {verb} as well as all{where}{proved}: {_named(shortest)}."
     if found and set(shortest) != set(found.attributes):
         said += " That counts chance differences too, so for new rows go by the answer above."
     return said
 
 
-def named(attributes: Sequence[str]) -> str:
-    """List the first few attributes."""
+def _named(attributes: Sequence[str]) -> str:
+    """List the first few attributes. The page has them all further down."""
     more = len(attributes) - _NAMED
     return joined(attributes[:_NAMED]) + (f" and {more:,} more" if more > 0 else "")

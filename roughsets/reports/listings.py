@@ -1,25 +1,27 @@
 """The page's tables that no result prints in this form."""
 
+from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from roughsets._display import Grid, shown
 from roughsets.discretization import Cuts
 from roughsets.evaluation import Evaluation, Predictors
 from roughsets.rules import Rule, RuleSet, described, strongest
 from roughsets.schema import spelled
+from roughsets.tables import DecisionTable, describe_attribute
 
 MOST_RULES = 300
 MOST_CLASSES = 30
+_MOST_ATTRIBUTES = 60
+#: How often the answers in a certified region must be right.
+LEVEL = 0.9
 
 
-class RuleRow(NamedTuple):
-    """The whole names by which the page's filter finds a rule."""
-
-    decision: str
-    columns: list[str]
-    conditions: list[str]
-    values: list[str]
+def attribute_grid(table: DecisionTable) -> Grid:
+    """Return how the first attributes were read."""
+    rows = map(describe_attribute, map(table.column, table.conditions[:_MOST_ATTRIBUTES]))
+    return Grid(["attribute", "type", "values", "missing", "seen"], rows, len(table.conditions))
 
 
 def listed_rules(rules: RuleSet) -> RuleSet:
@@ -29,25 +31,28 @@ def listed_rules(rules: RuleSet) -> RuleSet:
 
 def rule_grid(rules: RuleSet) -> Grid:
     """Return the rules, with their conditions first."""
-    figures = ["objects", "confidence", "least_confidence"]
-    if rules.base:
-        figures.insert(0, "weight")
     then = "then add to the score of" if rules.base else "then"
-    headings = ["if", f"{then} {rules.decision}", *figures[:-1], "at least"]
-    rows = ((r.premise, str(r.decision), *(getattr(r, name) for name in figures)) for r in rules)
-    return Grid(headings, rows, digits=3)
+    columns: dict[str, list[Any]] = {
+        "if": [rule.premise for rule in rules],
+        f"{then} {rules.decision}": [str(rule.decision) for rule in rules],
+        **({"weight": [rule.weight for rule in rules]} if rules.base else {}),
+        "objects": [rule.objects for rule in rules],
+        "covered": [rule.f11 + rule.f10 for rule in rules],
+        "confidence": [rule.confidence for rule in rules],
+        "at least": [rule.least_confidence for rule in rules],
+    }
+    return Grid(list(columns), zip(*columns.values(), strict=True), digits=3)
 
 
-def rule_names(rules: RuleSet) -> list[dict[str, Any]]:
-    """Return the names of each row of `rule_grid`."""
-    return [_names(rule)._asdict() for rule in rules]
-
-
-def _names(rule: Rule) -> RuleRow:
+def rule_names(rule: Rule) -> dict[str, Any]:
+    """Return the whole names by which the page's filter finds a rule."""
     conditions = [shown(described(*each)) for each in _asked(rule)]
-    values = [each.partition(" = ")[2] for each in conditions if " = " in each]
-    conditions.append(shown(described(rule.outcome, rule.decision)))
-    return RuleRow(shown(str(rule.decision)), list(map(shown, rule.conditions)), conditions, values)
+    return {
+        "decision": shown(str(rule.decision)),
+        "columns": list(map(shown, rule.conditions)),
+        "conditions": [*conditions, shown(described(rule.outcome, rule.decision))],
+        "values": [each.partition(" = ")[2] for each in conditions if " = " in each],
+    }
 
 
 def _asked(rule: Rule) -> Iterator[tuple[str, Any]]:
@@ -58,10 +63,19 @@ def _asked(rule: Rule) -> Iterator[tuple[str, Any]]:
             yield from ((name, value) for value in sorted(condition, key=str))
 
 
-def cut_grid(cuts: Cuts) -> Grid:
-    """Return every digit of every cut."""
-    rows = ((name, len(at), ", ".join(map(spelled, at))) for name, at in cuts.items() if at)
-    return Grid(["attribute", "cuts", "at"], rows)
+def cut_grid(cuts: Cuts, evaluation: Evaluation | None, rules: RuleSet | None) -> Grid:
+    """Return every digit of the page's cuts, of the joint ones, and of the recommended ones."""
+    methods: dict[str, Any] = {cuts.method: cuts}
+    if evaluation:
+        for name in "joint", evaluation.recommended:
+            methods.setdefault(name, evaluation[name]._points)
+    uses = Counter(name for rule in rules or () for name in rule.conditions)
+    rows = []
+    for name in cuts:
+        cells = [", ".join(map(spelled, each.get(name, ()))) or None for each in methods.values()]
+        if any(cells) or uses[name]:
+            rows.append((name, *cells, uses[name]))
+    return Grid(["attribute", *methods, "rules that cut it"], rows)
 
 
 def method_grid(evaluation: Evaluation) -> Grid:
@@ -71,9 +85,13 @@ def method_grid(evaluation: Evaluation) -> Grid:
     return Grid(["method", "cuts", "attributes uncut", "score"], rows, digits=3)
 
 
-def recall_grid(found: Predictors) -> Grid:
-    """Return the largest classes, with the share of each that the rules find."""
+def class_grid(found: Predictors) -> Grid:
+    """Return the largest classes, with the share that the rules find, and their regions."""
     sizes = found.rules.class_sizes
-    rows = list(zip(map(str, sizes), sizes.values(), found.recalls.tolist(), strict=True))
-    largest = sorted(rows, key=lambda row: -row[1])[:MOST_CLASSES]
-    return Grid([found.rules.decision, "rows", "share found"], largest, len(rows), digits=2)
+    columns = {"rows": list(sizes.values()), "share found": found.recalls.tolist()}
+    if found.beats_guessing:
+        regions = found.regions(LEVEL)
+        for name, counts in ("lower", regions.n_lower), ("upper", regions.n_upper):
+            columns[name] = [count / regions.n_rows for count in counts]
+    rows = sorted(zip(map(str, sizes), *columns.values(), strict=True), key=lambda row: -row[1])
+    return Grid([found.rules.decision, *columns], rows[:MOST_CLASSES], len(rows), digits=2)

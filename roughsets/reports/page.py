@@ -2,6 +2,7 @@
 
 import html
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -11,17 +12,15 @@ import jinja2
 from markupsafe import Markup
 
 import roughsets as rs
-from roughsets._display import Grid, printable, shown
+from roughsets._display import Grid, joined, printable, shown
 from roughsets._files import replacing
 from roughsets.errors import counted
 from roughsets.measures import label_of
-from roughsets.reports import listings, plots
+from roughsets.reports import histograms, listings, plots
 from roughsets.reports.analysis import Analysis, analyse
 from roughsets.reports.drawing import svg
-from roughsets.reports.findings import answer, exact, named
-from roughsets.tables import DecisionTable, attribute_grid, decision_table, describe_attribute
-
-_LISTED_ATTRIBUTES = 60
+from roughsets.reports.findings import answer, exact
+from roughsets.tables import DecisionTable, decision_table
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,6 +29,8 @@ class Report:
 
     title: str
     analysis: Analysis
+    #: Spells a command on the file that the page was made from. With none, it suggests Python.
+    _command: Callable[..., str] | None = None
 
     @cached_property
     def answer(self) -> tuple[str, ...]:
@@ -63,16 +64,15 @@ class Report:
             lstrip_blocks=True,
         )
         environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
-        environment.filters |= {"shown": shown, "counted": counted, "named": named}
-        table = self.analysis.table
-        columns = map(table.column, table.conditions[:_LISTED_ATTRIBUTES])
+        environment.filters |= {"shown": shown, "counted": counted, "joined": joined}
         return environment.get_template("report.html").render(
             vars(self.analysis),
             report=self,
-            attributes=attribute_grid(map(describe_attribute, columns), len(table.conditions)),
+            command=self._command,
             plots=plots,
+            histograms=histograms,
             listings=listings,
-            draw=lambda *arguments, inches: Markup(svg(*arguments, inches=inches)),
+            draw=lambda *arguments, **size: Markup(svg(*arguments, **size)),
             Grid=Grid,
             label_of=label_of,
             version=rs.__version__,

@@ -6,7 +6,6 @@ from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import MaxNLocator
 
 from roughsets.errors import RoughSetsError
@@ -19,16 +18,13 @@ from roughsets.reports.drawing import (
     ORANGE,
     PALE,
     axes,
-    label,
     legend,
     name_rows,
+    space_ticks,
 )
-from roughsets.schema import as_number
 from roughsets.selection import Standing
-from roughsets.tables import Approximation, DecisionTable, decision_table
+from roughsets.tables import Approximation
 
-#: What to add to the name on an axis, and the microseconds in one step of it.
-_AXES = {"number": ("", 1), "date": ("", 864e8), "duration": (" (hours)", 36e8)}
 _VERDICTS = (
     (("kept", "filler", "required"), "selected", BLUE, ""),
     (("useful", "needless"), "matters, left out", ORANGE, "////"),
@@ -36,9 +32,6 @@ _VERDICTS = (
     (("forbidden",), "forbidden", GREY, "////"),
 )
 _LEVELS = 0.8, 0.9, 0.95
-_BARS = 40
-_LONG_LINES = 15
-_HATCHES = "", "////", "\\\\\\\\"
 
 
 def _items(
@@ -56,7 +49,8 @@ def plot_approximations(approximations: Mapping[Any, Approximation], ax: Any = N
 
     Examples
     --------
-    >>> table = DecisionTable({"fever": list("hhn"), "flu": list("ynn")})
+    >>> import roughsets as rs
+    >>> table = rs.DecisionTable({"fever": list("hhn"), "flu": list("ynn")})
     >>> ax = plot_approximations({c: table.approximate(table.concept(c)) for c in table.classes})
     """
     sets = approximations.values() if isinstance(approximations, Mapping) else approximations
@@ -74,7 +68,7 @@ def plot_approximations(approximations: Mapping[Any, Approximation], ax: Any = N
     name_rows(ax, list(approximations))
     legend(ax, [certain, doubtful], ["lower approximation", "boundary"], 2)
     ax.set_xlabel("objects")
-    ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    space_ticks(ax, MaxNLocator(5, integer=True))
     ax.xaxis.set_major_formatter("{x:,.0f}")
     return ax
 
@@ -102,6 +96,7 @@ def draw_regions(found: Predictors, ax: Any = None) -> Any:
     legend(ax, bars, [rarest, "left open", "another class" if more else other], 3)
     ax.set_xlim(0, 1)
     ax.xaxis.set_major_formatter("{x:.0%}")
+    space_ticks(ax)
     return ax
 
 
@@ -111,9 +106,9 @@ def plot_measures(ranking: Sequence[Uncertainty], ax: Any = None, *, most: int =
     Examples
     --------
     >>> import roughsets as rs
-    >>> ax = plot_measures(rs.rank(DecisionTable({"fever": list("hhn"), "flu": list("ynn")})))
+    >>> ax = plot_measures(rs.rank(rs.DecisionTable({"fever": list("hhn"), "flu": list("ynn")})))
     """
-    shown = _items(ranking, _is_measured, "the result of rank", most)
+    shown = _items(ranking, lambda each: isinstance(each, Uncertainty), "the result of rank", most)
     ax = axes(ax)
     for column, measure in enumerate(FIVE):
         values = np.nan_to_num([getattr(each, measure) for each in shown])
@@ -142,8 +137,8 @@ def plot_selection(selection: Any, ax: Any = None, *, most: int = 25) -> Any:
     Examples
     --------
     >>> import roughsets as rs
-    >>> table = DecisionTable({"fever": list("hn" * 20), "cough": list("yynn" * 10),
-    ...                        "flu": list("yn" * 20)})
+    >>> table = rs.DecisionTable({"fever": list("hn" * 20), "cough": list("yynn" * 10),
+    ...                           "flu": list("yn" * 20)})
     >>> ax = plot_selection(rs.select_attributes(table))
     """
     ranking = getattr(selection, "ranking", selection)
@@ -162,6 +157,7 @@ def plot_selection(selection: Any, ax: Any = None, *, most: int = 25) -> Any:
     ax.axvline(0, color="black", linewidth=0.8)
     ax.set_xscale("symlog", linthresh=10)
     ax.xaxis.set_major_formatter("{x:,.0f}")
+    space_ticks(ax)
     ax.set_xlabel("evidence (bits)")
     return ax
 
@@ -204,7 +200,7 @@ def plot_steps(reduct: Any, ax: Any = None, *, most: int = 30) -> Any:
     Examples
     --------
     >>> import roughsets as rs
-    >>> ax = plot_steps(rs.find_reduct(DecisionTable({"fever": list("hn"), "flu": list("yn")})))
+    >>> ax = plot_steps(rs.find_reduct(rs.DecisionTable({"fever": list("hn"), "flu": list("yn")})))
     """
     given = getattr(reduct, "steps", reduct)
     steps = _items(given, lambda each: isinstance(each, Measured), "a reduct or its steps", most)
@@ -227,72 +223,13 @@ def plot_steps(reduct: Any, ax: Any = None, *, most: int = 30) -> Any:
     return ax
 
 
-def plot_cuts(
-    table: DecisionTable, cuts: Mapping[str, Sequence[float]], attribute: str, ax: Any = None
-) -> Any:
-    """Draw an attribute's cuts over its histogram, stacked by the six largest classes and the rest.
-
-    Examples
-    --------
-    >>> table = DecisionTable({"x": [0.5, 1, 2, 7, 9.5], "d": list("aaabb")})
-    >>> ax = plot_cuts(table, {"x": [4.5]}, "x")
-    """
-    column = decision_table(table, "plot_cuts").column(attribute)
-    if attribute not in cuts or not column.domain.quantity:
-        raise RoughSetsError(
-            f"plot_cuts needs numbers and cuts for {attribute!r}, as before discretizing."
-        )
-    ax = axes(ax)
-    unit, scale = _AXES[column.domain.quantity]
-    values = np.append(column.domain.numbers / scale, np.nan)[column.codes]
-    is_drawn = np.abs(values) < 1e300
-    edges = _bar_edges(values[is_drawn])
-    classes = [decision for decision, _ in Counter(table.classes).most_common()]
-    named = classes if len(classes) <= len(COLOURS) else classes[: len(COLOURS) - 1]
-    masks = [table.concept(decision).mask for decision in named]
-    if len(named) < len(classes):
-        named = [*named, f"{len(classes) - len(named):,} others"]
-        masks = [*masks, ~np.any(masks, axis=0)]
-    below = np.zeros(len(edges) - 1)
-    bands = []
-    for mask, colour, hatch in zip(masks, COLOURS, cycle(_HATCHES), strict=False):
-        heights = below + np.histogram(values[mask & is_drawn], edges)[0]
-        style = {"facecolor": colour, "hatch": hatch, "edgecolor": "white", "linewidth": 0}
-        bands.append(ax.stairs(heights, edges, baseline=below, fill=True, **style))
-        below = heights
-    points = [as_number(cut) / scale for cut in cuts[attribute] if abs(as_number(cut)) < 1e300]
-    bottom = 0.94 if len(points) > _LONG_LINES else 0  # many would hide the bars
-    ax.vlines(points, bottom, 1, transform=ax.get_xaxis_transform(), color="black", linewidth=0.8)
-    legend(ax, bands, named, 4 if max(len(label(each)) for each in named) < 8 else 2)
-    ax.set_xlabel(label(attribute) + unit, parse_math=False)
-    if column.domain.quantity == "date":
-        ax.xaxis.set_major_locator(locator := AutoDateLocator(maxticks=6))
-        ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))
-    ax.set(ylabel="objects", ylim=(0, 1.1 * max(below.max(), 1)))
-    ax.yaxis.set_major_locator(MaxNLocator(4, integer=True))
-    return ax
-
-
-def _is_measured(item: Any) -> bool:
-    return isinstance(item, Uncertainty)
-
-
-def _bar_edges(values: Any) -> Any:
-    """Return edges with equally many steps of the values in each bar, or some would stick out."""
-    distinct = np.unique(values) if len(values) else np.zeros(1)
-    span = distinct[-1] - distinct[0]
-    step = np.diff(distinct).min() if len(distinct) > 1 else 1
-    bar = max(step * np.ceil(span / _BARS / step), abs(distinct[0]) * 1e-9)
-    return distinct[0] - step / 2 + bar * np.arange(int((span + step / 2) / bar) + 2)
-
-
 def plot_discretizations(evaluation: Iterable[Any], ax: Any = None) -> Any:
     """Draw each method's score and its spread, by its cuts. The recommended one is a diamond.
 
     Examples
     --------
     >>> import roughsets as rs
-    >>> table = DecisionTable({"x": np.arange(40) / 4, "d": ["a"] * 20 + ["b"] * 20})
+    >>> table = rs.DecisionTable({"x": np.arange(40) / 4, "d": ["a"] * 20 + ["b"] * 20})
     >>> ax = plot_discretizations(rs.evaluate_discretizations(table))
     """
     verdicts = _items(evaluation, lambda each: hasattr(each, "unbeaten"), "an evaluation")
@@ -305,6 +242,7 @@ def plot_discretizations(evaluation: Iterable[Any], ax: Any = None) -> Any:
     name_rows(ax, [f"{each.method} ({each.cuts:,})" for each in verdicts])
     scoring = getattr(evaluation, "scoring", "score").replace("_", " ")
     ax.set(xlabel=f"held-out {scoring}", ylabel="method (cuts)", axisbelow=True)
+    space_ticks(ax)
     ax.set_xlim(right=min(ax.get_xlim()[1], max(1.005, *(each.score for each in verdicts), 0)))
     ax.grid(axis="y", color=PALE)
     return ax

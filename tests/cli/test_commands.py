@@ -217,6 +217,27 @@ def test_simpson(as_json):
     assert found["pooled"]["rates"] == [289 / 350, 273 / 350]
 
 
+def test_simpson_takes_the_last_column_beside_the_counts(as_json):
+    arguments = "simpson", EXAMPLES / "stones.csv", "-e", "treatment", "--counts", "patients"
+    assert as_json(*arguments) == as_json(*arguments, "--outcome", "cured")
+
+
+@pytest.mark.parametrize(
+    "command", ["select", "measure", "compare", "reduct", "rules", "study", "report"]
+)
+def test_only_the_notes_that_matter_are_printed(run, file, command, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    rows = [
+        f"{'pq'[n % 2]},{'?' if n == 3 else n % 4},{'' if n == 5 else n % 3}" for n in range(20)
+    ]
+    path = file("\n".join(["a,b,d", *rows]))
+    _, _, notes = run(command, path, "-d", "d", *["-c", "all"] * (command == "study"))
+    every = rs.read_table(path, "d").notes
+    assert [each for each in every if each in notes] == ["Left out 1 row with no decision."]
+    assert len(every) > 2
+    assert all(each in run("describe", path, "-d", "d")[1] for each in every)
+
+
 def test_models(as_json, run):
     assert as_json("measure", FLU, "--model", "variable-precision:0.6", "-a", "")["dependency"] == 1
     assert as_json("reduct", GOLF, "--model", "neighborhood:0")["dependency"] == 1

@@ -84,6 +84,15 @@ def test_a_rare_class_does_not_fool_the_default():
     assert result.reason in repr(result)
 
 
+@pytest.mark.parametrize(("signal", "why"), [(0, "better than guessing"), (1, "no cut is shown")])
+def test_no_method_is_praised_for_making_no_cut(signal, why):
+    rng = np.random.default_rng(0)
+    kind, d = rng.choice(["a", "b"], (2, 200))
+    table = rs.DecisionTable({"x": rng.normal(size=200), "kind": kind, "d": kind if signal else d})
+    reason = rs.evaluate_discretizations(table, ["mdlp", "width"]).reason
+    assert (why in reason, "0 cuts" in reason) == (True, False)
+
+
 @pytest.mark.parametrize("load", [load_iris, load_wine, load_breast_cancer])
 @pytest.mark.long
 def test_the_recommendation_is_the_simplest_that_nadeau_and_bengios_test_allows(load):

@@ -12,6 +12,7 @@ import roughsets as rs
 from roughsets.evaluation.scoring import ACCURACY
 from roughsets.evaluation.standings import Outcome, Study
 from roughsets.tables import Folds
+from tests.plain import EXAMPLES
 
 
 def study_of(**scores):
@@ -29,6 +30,19 @@ def test_the_verdict_follows_the_direction_of_the_test():
     assert result.p_value < 0.05
     assert "'a' ranks first" in result.verdict
     assert "ahead of none, and behind 'b'" in result.verdict
+
+
+def test_ctrl_c_is_no_failure_of_a_contender(run, monkeypatch):
+    def interrupted(*_, **__):
+        try:
+            raise KeyboardInterrupt
+        except KeyboardInterrupt as error:  # as numba does, if it comes while a kernel runs
+            raise SystemError("returned a result with an exception set") from error
+
+    with pytest.raises(KeyboardInterrupt):
+        rs.study([EXAMPLES / "golf.csv"], ["width", interrupted])
+    monkeypatch.setattr(rs, "induce_rules", interrupted)
+    assert run("rules", EXAMPLES / "golf.csv")[0] == 130
 
 
 def test_a_failure_is_no_evidence():

@@ -1,11 +1,15 @@
+import json
+import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import roughsets as rs
+from roughsets.rules.rule import listed_text
 from tests.reports.pages import HOSTILE, hostile
 
 pytestmark = pytest.mark.long
@@ -61,6 +65,18 @@ def plants():
     )
 
 
+@pytest.fixture(scope="module")
+def regions():
+    """A table whose rules have sets of values, and values that hold a comma."""
+    rng = np.random.default_rng(0)
+    region = rng.choice(["north", "south", "east", "west", "centre", "isles"], 900)
+    unit, age = rng.choice(["R, and D", "sales"], 900), rng.integers(20, 70, 900)
+    leaves = np.isin(region, ["north", "south"]) & (age > 40) | (unit != "sales") & (age < 30)
+    leaves |= (unit == "sales") & (age > 64)
+    cells = {"region": region, "unit": unit, "age": age, "d": np.where(unit == "sales", "s", "r")}
+    return rs.report(rs.DecisionTable(cells | {"d": np.char.add(cells["d"], leaves.astype(str))}))
+
+
 def column(page, place):
     return page.locator(f"#rule-table tr:visible td:nth-child({place})").all_text_contents()
 
@@ -79,8 +95,87 @@ def test_the_filter_matches_whole_names(opened, plants):
         wanted = [rule.premise for rule in rules if is_wanted(rule)]
         assert column(page, 1) == wanted
         assert 0 < len(wanted) < len(rules)
-    page.fill("#filter", "see")
-    assert "Type a whole name" in page.inner_text("#matches")
+
+
+def test_the_filter_takes_parts_of_names_and_pasted_rules(opened, regions):
+    page, rules = opened(regions), regions.analysis.rules
+    assert any(" in {" in rule.premise and rule.length > 1 for rule in rules)
+    for rule in rules:
+        pasted = rule.text, listed_text(rule), f"{rule.premise}\t{rule.decision}\t0.5\t12"
+        for typed in (
+            *pasted,
+            rule.premise.replace(" and ", "\N{FULLWIDTH COMMA}").replace(", ", "、"),
+        ):
+            page.fill("#filter", typed)
+            assert rule.premise in column(page, 1)
+            assert len(column(page, 1)) < len(rules)
+    for typed, word in {"regi": "region", "sou": "south", "R, and d": "R, and D"}.items():
+        page.fill("#filter", typed)
+        assert column(page, 1) == [rule.premise for rule in rules if word in rule.premise] != []
+
+
+def test_a_class_with_no_rule_can_be_chosen(opened):
+    x = np.random.default_rng(0).normal(size=200)
+    report = rs.report(rs.DecisionTable({"x": x, "d": np.where(x > 1, "a", "b")}))
+    (ruleless,) = {"a", "b"} - {rule.decision for rule in report.analysis.rules}
+    page = opened(report)
+    page.select_option("#class", ruleless)
+    assert "This class has no rule" in page.inner_text("#matches")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1100), ("dark", 390)])
+def test_axe_finds_no_barrier(opened, plants, scheme, width):
+    if not Path(axe := os.environ.get("AXE_CORE", "")).is_file():
+        pytest.skip("AXE_CORE does not name axe-core's axe.min.js")
+    page = opened(plants)
+    page.set_viewport_size({"width": width, "height": 700})
+    page.emulate_media(color_scheme=scheme)
+    page.reload()
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    page.evaluate(Path(axe).read_text("utf-8"))
+    result = page.evaluate("axe.run({preload: false})")
+    assert "color-contrast" in [each["id"] for each in result["passes"]]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in result["violations"]] == []
+
+
+#: Uses the page as a reader would, and prints what it sees. So Firefox needs no driver.
+PROBE = """<script>
+const premises = () =>
+  all("#rule-table tbody tr:not([hidden])").map((row) => row.cells[0].textContent);
+const seen = { all: premises(), overflow: document.body.scrollWidth - innerWidth };
+seen.drawn = all("svg").every((each) => each.getBoundingClientRect().height > 10);
+all("#rule-table th button")[0].click();
+seen.sorted = premises();
+document.querySelector("#filter").value = "abn";
+document.querySelector("#filter").dispatchEvent(new Event("input"));
+seen.filtered = premises();
+dump(`seen: ${JSON.stringify(seen)}\\n`);
+</script>"""
+OFFLINE = {
+    "browser.dom.window.dump.enabled": "true",
+    "network.dns.disabled": "true",
+    "network.proxy.type": "0",
+    "network.captive-portal-service.enabled": "false",
+    "network.connectivity-service.enabled": "false",
+}
+
+
+def test_the_page_works_in_firefox(plants, tmp_path):
+    if not (firefox := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("Firefox is not on PATH")
+    (path := tmp_path / "r.html").write_text(plants.html + PROBE, "utf-8")
+    (tmp_path / "user.js").write_text(
+        "".join(f'user_pref("{k}", {v});' for k, v in OFFLINE.items())
+    )
+    options = "--headless", "--no-remote", "--profile", tmp_path, "--window-size=500,700"
+    command = firefox, *options, "--screenshot", tmp_path / "r.png", path.as_uri()
+    environment = os.environ | {"HOME": str(tmp_path)}
+    done = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=300)
+    seen = json.loads(re.search(r"seen: (.*)", done.stdout)[1])
+    premises = [rule.premise for rule in plants.analysis.rules]
+    assert (seen["all"], seen["drawn"], seen["overflow"] <= 0) == (premises, True, True)
+    assert [each[:8] for each in seen["sorted"]] == sorted(each[:8] for each in premises)
+    assert seen["filtered"] == [each for each in seen["sorted"] if "abnorm" in each] != []
 
 
 def test_a_choice_of_class_and_column_holds_after_back_and_shows_in_print(opened, plants, tmp_path):

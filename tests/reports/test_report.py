@@ -2,6 +2,7 @@ import itertools
 import json
 import pickle
 import re
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
@@ -22,17 +23,6 @@ def test_findings_of_the_flu_table(run, tmp_path):
     assert json.loads(output)["findings"][3].startswith("2 attributes do as well as all, and no")
     for expected in ("1no1p56", "1yes1p23", "No attribute is continuous", "Set aside 'patient'"):
         assert expected in page
-
-
-def test_the_command_prints_only_the_notes_that_matter(run, tmp_path):
-    rows = [f"{n % 7}.5,{'?' if n == 3 else n % 2},{'' if n == 5 else n % 3}" for n in range(20)]
-    (path := tmp_path / "t.csv").write_text("\n".join(["a,b,d", *rows]))
-    _, _, notes = run("report", path, "-d", "d", "-o", tmp_path / "r.html")
-    assert [line for line in notes.splitlines() if "Wrote" not in line] == [
-        "Note: Left out 1 row with no decision."
-    ]
-    page = Text((tmp_path / "r.html").read_text("utf-8")).text
-    assert all(note in page for note in rs.read_table(path, "d").notes)
 
 
 def answer_for(X, y):
@@ -154,6 +144,13 @@ def test_odd_tables(cells, expected):
     assert expected in Text(rs.report(rs.DecisionTable(cells)).html).text
 
 
+@pytest.mark.parametrize("far", [date(9999, 12, 31), date(1, 1, 1), 1.7e308, -1.7e308, np.inf])
+def test_a_far_value_is_drawn(far):
+    near = [date(2020, 1, 1) + timedelta(n) if isinstance(far, date) else n / 7 for n in range(24)]
+    table = rs.DecisionTable({"x": [*near, far], "d": list("y" * 12 + "n" * 13)})
+    assert "x, a bar for each interval" in Text(rs.report(table).html).text
+
+
 def test_with_no_time_the_page_says_what_was_cut_short():
     X = np.random.default_rng(0).normal(size=(12_000, 40))
     report = rs.report(rs.DecisionTable.from_arrays(X, X[:, :9].sum(axis=1) > 0), time_limit=0)
@@ -198,8 +195,8 @@ def test_a_plot_says_what_it_takes(name):
 def test_the_folds_that_were_done_in_time_give_the_answer(monkeypatch):
     calls = itertools.count()
 
-    def slow(table, method, time_limit):
-        return rs.induce_rules(table, method, time_limit=0 if next(calls) > 2 else None)
+    def slow(table, method, time_limit, **options):
+        return rs.induce_rules(table, method, time_limit=0 if next(calls) > 2 else None, **options)
 
     monkeypatch.setattr("roughsets.evaluation.predictors.induce_rules", slow)
     X = np.random.default_rng(0).normal(size=(200, 3))

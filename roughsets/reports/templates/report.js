@@ -41,26 +41,54 @@ function makeSortable(table) {
   });
 }
 
-// The filter takes whole names of classes, columns, conditions or values, joined by "and".
+// Text as it is typed or pasted in any script, with no regard to case or spaces.
+function plain(text) {
+  const typed = text.normalize("NFKC").toLowerCase().replaceAll("、", ",");
+  const inAscii = typed.replaceAll("≤", "<=").replaceAll("≥", ">=");
+  return inAscii.replace(/\s*([<>=,{}]+)\s*/g, "$1").replace(/\s+/g, " ").trim();
+}
+
+// A list, or a whole rule, as its conditions. A set becomes one for each of its values.
+function partsOf(text, isName) {
+  const inWords = text.replace(/^if /, "").replace(/\}(?=and |then )/g, "} ");
+  const outsideBraces = /(?: and | then (?:add to the score of )?|[,;])(?![^{]*\})/;
+  return inWords.split(outsideBraces).map(plain).filter(Boolean).flatMap((part) => {
+    const [, name, members] = (!isName(part) && part.match(/^(.*) in\{(.*)\}$/)) || [];
+    return name ? members.split(",").map((value) => `${name}=${value}`) : [part];
+  });
+}
+
+// A whole name finds just the rules that have it. Any other text finds those that contain it.
 function makeFilterable(listing) {
   const rows = all("tbody tr", listing);
   const names = JSON.parse(listing.dataset.names);
   const [byClass, byColumn, byText] = all("#class, #column, #filter");
-  const plain = (text) => text.toLowerCase().replace(/\s*([<>=]+)\s*/g, "$1").replace(/\s+/g, " ").trim();
-  const terms = names.map((each) => new Set([each.decision, ...each.columns, ...each.conditions].map(plain)));
-  const values = names.map((each) => new Set(each.values.map(plain)));
-  const isTerm = (text) => terms.some((each) => each.has(text));
+  const terms = names.map((each) => [each.decision, ...each.columns, ...each.conditions].map(plain));
+  const values = names.map((each) => each.values.map(plain));
+  const lines = rows.map((row, place) => plain([row.cells[0].textContent, ...terms[place]].join(" | ")));
+  const isName = (text) => terms.some((each) => each.includes(text));
+
+  function having(text) {
+    const whole = [terms, values].map((lists) => lists.map((each) => each.includes(text)));
+    return whole.find((flags) => flags.includes(true)) ?? lines.map((line) => line.includes(text));
+  }
+
+  function matching(typed) {
+    const isWhole = isName(typed) || values.some((each) => each.includes(typed));
+    const byPart = (isWhole ? [typed] : partsOf(typed, isName)).map(having);
+    const flags = rows.map((_, place) => byPart.every((each) => each[place]));
+    return flags.includes(true) ? flags : having(typed); // a value may hold a comma, or "and"
+  }
 
   function filter() {
-    const typed = plain(byText.value);
-    const wanted = (isTerm(typed) ? [typed] : typed.split(/ and |,/).map(plain)).filter(Boolean);
-    const sought = wanted.map((text) => [text, isTerm(text) ? terms : values]);
+    const typed = plain(byText.value.split("\t").slice(0, 2).join(",")); // of a row, not its figures
+    const matches = matching(typed);
     rows.forEach((row, place) => {
       const { decision, columns } = names[place];
       row.hidden = !(
         (!byClass.selectedIndex || decision === byClass.value) &&
         (!byColumn.selectedIndex || columns.includes(byColumn.value)) &&
-        sought.every(([text, among]) => among[place].has(text))
+        matches[place]
       );
     });
     const limits = [
@@ -69,7 +97,8 @@ function makeFilterable(listing) {
       typed && `“${byText.value.trim()}”`,
     ].filter(Boolean);
     const count = rows.filter((row) => !row.hidden).length;
-    const hint = typed && !count ? " Type a whole name, or pick one from the list." : "";
+    const hasNoRule = byClass.selectedIndex && !names.some((each) => each.decision === byClass.value);
+    const hint = hasNoRule ? " This class has no rule, and wins only where no other outscores it." : "";
     const said = `Showing ${count} of ${rows.length} rules, for ${limits.join(" and ")}.${hint}`;
     document.querySelector("#matches").textContent = limits.length ? said : "";
     fitAll();
