@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import roughsets as rs
 from roughsets._files import replacing
-from roughsets.errors import Routine, counted
+from roughsets.errors import Routine, counted, listed
 
 if TYPE_CHECKING:
     from roughsets.schema import Column, Source
@@ -70,6 +70,15 @@ def as_argument(items: Iterable[str]) -> str:
 def codes(text: str) -> list[float]:
     """Read a list of numbers."""
     return list(map(float, names(text)))
+
+
+def costs(items: list[str] | None) -> dict[str, float] | None:
+    """Read names, each with a number."""
+    try:
+        pairs = (item.rpartition("=") for item in items or ())
+        return {name.strip(): float(cost) for name, _, cost in pairs} or None
+    except ValueError:
+        raise rs.RoughSetsError(f"--costs takes NAME=NUMBER, not {listed(items or ())}.") from None
 
 
 def attributes(text: str | None, table: rs.DecisionTable) -> list[str]:

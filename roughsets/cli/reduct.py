@@ -22,6 +22,7 @@ from roughsets.cli.common import (
     add_cut_argument,
     add_table_arguments,
     check_output,
+    costs,
     names,
     note,
     save,
@@ -124,7 +125,7 @@ def run(arguments: Namespace) -> Output:
     reduct: rs.Reduct
     facts = [f"Core{caveat}: {shown(core)}"]
     if way == "--shortest":
-        reduct = best = rs.shortest_reduct(table, _costs(arguments.costs), seconds, kind=kind)
+        reduct = best = rs.shortest_reduct(table, costs(arguments.costs), seconds, kind=kind)
         proved = f"proved optimal{caveat}"
         if not best.optimal:
             proved = f"time ran out; none is under {best.lower_bound:g}{caveat}"
@@ -225,17 +226,6 @@ def _shown(reduct: rs.Reduct, core: list[str] | None, facts: list[str]) -> Outpu
 def _save(table: rs.DecisionTable, reduct: rs.Reduct, arguments: Namespace) -> None:
     if arguments.output:
         save(table.select(sorted(reduct, key=table.position)), arguments)
-
-
-def _costs(items: list[str] | None) -> dict[str, float] | None:
-    costs = {}
-    for item in items or ():
-        name, _, cost = item.rpartition("=")
-        try:
-            costs[name.strip()] = float(cost)
-        except ValueError:
-            raise rs.RoughSetsError(f"--costs takes NAME=NUMBER, not {item!r}.") from None
-    return costs or None
 
 
 def _all(reducts: Iterator[rs.Reduct], core: tuple[str, ...], caveat: str) -> Output:

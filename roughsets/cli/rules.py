@@ -24,6 +24,7 @@ from roughsets.cli.common import (
     attributes,
     check_apart,
     codes,
+    costs,
     note,
     note_leaks,
     save_text,
@@ -43,12 +44,6 @@ def support(text: str) -> float:
 def kind(text: str) -> str | float:
     """Read the name of a kind of rule, or a probability."""
     return text if text.isalpha() else float(text)
-
-
-def costs(text: str) -> dict[str, float]:
-    """Read classes, each with a number."""
-    pairs = (each.rpartition("=") for each in listed_names(text))
-    return {name: float(cost) for name, _, cost in pairs}
 
 
 def directions(text: str) -> dict[str, int | bool]:
@@ -110,7 +105,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=float,
         help="such as 0.9: certify on a third of the rows, and defer the unsure",
     )
-    add("--costs", type=costs, metavar="A=5,B=1", help="what it costs to get each class wrong")
+    add(
+        "--costs",
+        type=listed_names,
+        metavar="A=5,B=1",
+        help="what it costs to get each class wrong",
+    )
     add("--defer", type=float, metavar="COST", help="what it costs to leave a row open")
     add_cut_argument(parser)
     add_engine_arguments(parser)
@@ -148,7 +148,8 @@ def run(arguments: Namespace) -> Output:
         may_describe = method == "concise" and not (arguments.method or arguments.engine)
         return rules_to_show(seen, found, **options) if may_describe else found
 
-    rules = rules_that_decide(table, induce, arguments.level, arguments.costs, arguments.defer)
+    wrong = costs(arguments.costs)
+    rules = rules_that_decide(table, induce, arguments.level, wrong, arguments.defer)
     if arguments.scale or arguments.good:
         if not isinstance(rules, rs.Scorecard) or len(arguments.scale) not in (0, 3):
             raise rs.RoughSetsError("--good, and three numbers as --scale, go with a scorecard.")

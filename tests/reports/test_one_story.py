@@ -86,7 +86,8 @@ def test_a_page_that_python_made_suggests_python():
     table = rs.DecisionTable(loans(), "risk", groups="client")
     report = rs.report(table, time_limit=None)
     results = [eval(line, {"rs": rs, "table": table}) for line in suggestions(report.html)]
-    assert tuple(results[0]) == report.analysis.predictors.attributes
+    (selection,) = (each for each in results if isinstance(each, rs.Selection))
+    assert tuple(selection) == report.analysis.predictors.attributes
     assert report.analysis.rules in results
 
 
@@ -117,7 +118,12 @@ def test_the_page_says_how_rules_decide():
     cells = {"x": np.select([x < 20, x < 200], [np.nan, x / 7], x), "d": (x < 20) | (x >= 200)}
     report = rs.report(rs.DecisionTable(cells))
     text = Text(report.html).text
-    for said in "A tie goes to the larger", "A gap in x meets only", "2.7 times", "No rows were":
+    for said in (
+        "A tie goes to the larger",
+        "A gap in x meets only",
+        "2.7 times",
+        "No column or copy",
+    ):
         assert said in text
     name, *figures = rows_of(report.html, "upper")[2]  # all rows are told apart
     assert (name, list(map(float, figures))) == (

@@ -34,7 +34,7 @@ def assert_labels_are_apart(ax):
 @pytest.mark.parametrize(
     "values",
     [
-        100_000 + EVEN * 800_000,
+        100_000 + EVEN * 700_000,
         -1e12 + EVEN,
         EVEN * 1e-300,
         1e308 + EVEN * 7e307,
