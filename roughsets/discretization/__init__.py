@@ -4,7 +4,14 @@ from roughsets.discretization.cuts import Cuts
 from roughsets.discretization.fixed import fixed_cuts
 from roughsets.discretization.frequency import equal_frequency_cuts
 from roughsets.discretization.joint import Binning, JointOptions, has_thresholds, joint_model
-from roughsets.discretization.methods import LEARNED, METHODS, discretize, find_cuts, is_supervised
+from roughsets.discretization.methods import (
+    LEARNED,
+    METHODS,
+    discretize,
+    find_cuts,
+    is_supervised,
+    method_for,
+)
 from roughsets.discretization.points import are_groups
 from roughsets.discretization.summary import CutSummary, IntervalSummary
 
@@ -24,4 +31,5 @@ __all__ = [
     "has_thresholds",
     "is_supervised",
     "joint_model",
+    "method_for",
 ]

@@ -133,7 +133,17 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         return {name: tuple(sizes_in(self, table, name, weights).tolist()) for name in present}
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"found_on": None, "_known_sizes": self.sizes}
+        # Some stores, such as skops, keep only the items of a subclass of tuple.
+        are_open = {name: each.last_takes_others for name, each in self._groups.items()}
+        return vars(self) | {"found_on": None, "_known_sizes": self.sizes, "_groups": are_open}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._groups = {
+            name: (Groups if is_open else Groups.found)(self._cuts[name])
+            for name, is_open in state["_groups"].items()
+        }
+        self._cuts = self._cuts | self._groups
 
     def __or__(self, edits: Mapping[str, Iterable[Any]]) -> "Cuts":
         edited = Cuts(edits)

@@ -151,6 +151,13 @@ def joint_model(
             intercepts[outputs] += mean * kept[split]
         binnings[names[j]] = Binning(parts, bins, scores)
     intercepts[outputs] += model.effects[INTERCEPT].ravel()
+    if stated := [names[j] for j in np.flatnonzero(attributes.directions)]:
+        own_ways = _directions(stated, columns, attributes.codes, sample)
+        cut = {split.attribute for split in kept if isinstance(split.codes, range)}
+        against = np.flatnonzero(own_ways != attributes.directions)
+        if opposed := [names[j] for j in against if j not in cut]:
+            rate = f"the rate of {list(table.classes)[sample.labels.max()]!r}"
+            notes.append(f"With {listed(opposed)}, {rate} goes against the stated direction.")
     return JointModel(binnings, intercepts, sample, stand_ins, notes)
 
 

@@ -46,7 +46,7 @@ LEARNED = {
 
 def find_cuts(
     table: InformationSystem | Table,
-    method: str = "mdlp",
+    method: str | None = None,
     *,
     attributes: Names | None = None,
     special: Iterable[float] | Mapping[str, Iterable[float]] | None = None,
@@ -66,7 +66,8 @@ def find_cuts(
         "frequency" are blind to the decision. "mdlp", "chimerge", "caim" and "1r" look at it, one
         attribute at a time. "discernibility" finds few cuts on all attributes at once that keep
         the positive region. "auto" is "mdlp" where that keeps at least half of the positive
-        region, and else "discernibility".
+        region, and else "discernibility". The default is "mdlp", or else a method that takes the
+        `options` that are given.
     special
         Numbers that are codes, such as -9 for "refused": a list for all attributes, or a dict of
         lists by attribute. They do not move the cuts, and each gets an interval of its own.
@@ -94,6 +95,7 @@ def find_cuts(
     x             1  4.5
     """
     options = {name: value for name, value in options.items() if value is not None}
+    method = method_for(method, options)
     _check_options(method, options)
     supervised = is_supervised(method)
     if supervised or not isinstance(table, InformationSystem):
@@ -192,7 +194,7 @@ def _find_again(table: InformationSystem, attributes: Sequence[str] | None, **op
 
 
 def discretize(
-    table: Cuttable, method: str = "mdlp", *, attributes: Names | None = None, **options: Any
+    table: Cuttable, method: str | None = None, *, attributes: Names | None = None, **options: Any
 ) -> Cuttable:
     """Return the table with intervals in place of its continuous values.
 
@@ -206,6 +208,18 @@ def discretize(
     {{0, 1, 2, 3}, {4, 5, 6, 7}}
     """
     return find_cuts(table, method, attributes=attributes, **options).apply(table)
+
+
+def method_for(method: str | None, options: Mapping[str, Any]) -> str:
+    """Return the method that is named, or else the plainest that takes the options."""
+    if method is not None:
+        return method
+    given = {name for name, value in options.items() if value is not None}
+    if "penalty" in given or not isinstance(options.get("monotone"), bool | np.bool_ | None):
+        return "joint"
+    if given & {"monotone", "group", "min_size"}:
+        return "optimal"
+    return "chimerge" if "alpha" in given else "1r" if "min_bucket" in given else "mdlp"
 
 
 def is_supervised(method: str) -> bool:

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from roughsets._compiled import Array
-from roughsets.discretization import LEARNED, Cuts, find_cuts, is_supervised
+from roughsets.discretization import LEARNED, Cuts, find_cuts, is_supervised, method_for
 from roughsets.errors import RoughSetsError, check_choice
 from roughsets.estimators.inputs import (
     feature_names,
@@ -34,10 +34,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
 
     Parameters
     ----------
-    method
-        As in `find_cuts`. The default is "mdlp", or else a method that takes the options that are
-        given: "optimal" for `monotone=True`, `group` and `min_size`.
-    bins, alpha, min_bucket, min_size, monotone, group, special, cuts, penalty
+    method, bins, alpha, min_bucket, min_size, monotone, group, special, cuts, penalty
         As in `find_cuts`.
     missing
         "nan" leaves a missing value as nan. "interval" numbers it after the other intervals, so
@@ -159,8 +156,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
 
     def cuts_for(self, table: InformationSystem, sample_weight: Any = None, **options: Any) -> Cuts:
         """Return the cuts that these settings give for a table, with no fitting."""
-        own = {name: getattr(self, name) for name in _PASSED_ON}
-        own |= {"monotone": self.monotone or None, "group": self.group or None}
+        own = self._options
         if self.encode == "woe" and not self.group:  # so that no count passes for a weight
             domains = zip(table.conditions, table.parts.conditions.domains, strict=True)
             own["attributes"] = [
@@ -171,14 +167,13 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         return find_cuts(table, self._method, sample_weight=sample_weight, **own | options)
 
     @property
+    def _options(self) -> dict[str, Any]:
+        flags = {"monotone": self.monotone or None, "group": self.group or None}
+        return {name: getattr(self, name) for name in _PASSED_ON} | flags
+
+    @property
     def _method(self) -> str:
-        if self.method is not None:
-            return self.method
-        if self.penalty is not None or not isinstance(self.monotone, bool | np.bool_ | None):
-            return "joint"
-        if self.monotone or self.group or self.min_size is not None:
-            return "optimal"
-        return "chimerge" if self.alpha else "1r" if self.min_bucket else "mdlp"
+        return method_for(self.method, self._options)
 
     def _needs_labels(self) -> bool:
         return is_supervised(self._method) or self.encode == "woe"

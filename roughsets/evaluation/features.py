@@ -18,6 +18,15 @@ def numbers_of(column: Column) -> Array:
     return numbers
 
 
+def as_floats(table: DecisionTable) -> Array:
+    """Return the conditions by row: numbers as they are, and symbols as their codes."""
+    rows = np.array(table.codes.T, np.float64, order="C")
+    for place, column in enumerate(table.parts.conditions.columns()):
+        if column.domain.is_numeric:
+            rows[:, place] = numbers_of(column)
+    return rows
+
+
 def step_at(estimator: Any, place: int) -> Any:
     """Return the first (0) or the last (-1) step of a pipeline, or any other estimator itself."""
     while hasattr(estimator, "steps"):

@@ -1,7 +1,7 @@
 """Scoring what a classifier said of held-out rows."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from roughsets._compiled import Array
 from roughsets._display import optional
 from roughsets.errors import RoughSetsError, check_choice
+from roughsets.evaluation.features import as_floats
 from roughsets.tables import DecisionTable
 
 DEFAULT_SCORING = "balanced_accuracy"
@@ -67,11 +68,11 @@ class Scorer(NamedTuple):
         return "balanced accuracy" if self.name == DEFAULT_SCORING else self.name
 
     def scores(
-        self, answers: Sequence[Answers], table: DecisionTable
+        self, answers: Sequence[Answers], table: DecisionTable, tests: Sequence[Array]
     ) -> tuple[Array, Array | None]:
         """Return each fold's score; and for a sum over rows, how far each row moves their mean."""
         if self.function is not None:
-            return self._replayed(self.function, answers, table), None
+            return self._replayed(self.function, zip(answers, tests, strict=True), table), None
         truth = np.concatenate([each.truth for each in answers])
         folds = np.repeat(np.arange(len(answers)), [len(each.truth) for each in answers])
         if self.name == DEFAULT_SCORING:
@@ -85,7 +86,10 @@ class Scorer(NamedTuple):
         return _means_over_strata(values, folds, np.zeros_like(truth))
 
     def _replayed(
-        self, function: Callable[..., float], answers: Sequence[Answers], table: DecisionTable
+        self,
+        function: Callable[..., float],
+        folds: Iterable[tuple[Answers, Array]],
+        table: DecisionTable,
     ) -> Array:
         from roughsets.evaluation.replay import replayed_score
 
@@ -93,8 +97,14 @@ class Scorer(NamedTuple):
         labels = np.arange(len(classes))
         if self.takes_labels:
             labels = np.array(table.decision_column.domain.values[classes].tolist())
+        rows = as_floats(table)
         try:
-            scores = np.array([replayed_score(function, a, classes, labels) for a in answers])
+            scores = np.array(
+                [
+                    replayed_score(function, answers, rows[test], classes, labels)
+                    for answers, test in folds
+                ]
+            )
         except (ValueError, AttributeError) as error:
             raise RoughSetsError(f"The scoring {self.name!r} fails here: {error}") from error
         if not np.isfinite(scores).all():

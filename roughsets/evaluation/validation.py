@@ -54,7 +54,7 @@ class HeldOut:
     def score(self, scorer: Scorer) -> Estimate:
         """Score the answers."""
         trains, tests = zip(*self.folds.splits[: len(self.answers)], strict=True)
-        by_fold, by_row = scorer.scores(self.answers, self.folds.table)
+        by_fold, by_row = scorer.scores(self.answers, self.folds.table, tests)
         by_group = None
         if by_row is not None:
             groups = self.folds.groups[np.concatenate(tests)]

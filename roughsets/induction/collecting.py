@@ -112,6 +112,8 @@ def rule_set_of(
     if unnamed := [each for each, size in table.classes.items() if size and each not in named]:
         why = "is better than chance" if baseline else "is left"
         within = "" if limits == Limits() else " within the limits"
+        if baseline and len(rules) >= limits.rules:
+            why, within = "is among the best", f" {counted(len(rules), 'rule')}"
         notes = [*notes, f"No rule for {listed(unnamed, 20)} {why}{within}."]
     schema = _schema_for(rules, table, wild)
     n_attributes = len(table.recipe.origin.conditions if table.recipe.looks else table.conditions)

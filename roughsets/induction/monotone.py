@@ -140,6 +140,7 @@ def monotone_rules(task: Task, rising: Sequence[int]) -> RuleSet:
     """`rising` is 1 for an attribute that rises with the class's code, -1, or 0 for no order."""
     table, directions = task.table, np.array(rising, np.int64)
     sample, notes = sample_of(table, task.positions, task.weights)
+    tilts = task.tilts(sample, of_thresholds=True)
     sample, shares = enough_of(sample), task.class_shares(sample)
     rules: list[Rule] = []
     under = shares[np.argsort(sample.labels)].cumsum()[:-1]
@@ -159,7 +160,9 @@ def monotone_rules(task: Task, rising: Sequence[int]) -> RuleSet:
     # A class with no object shares its threshold with the next.
     n_under = np.sort(sample.labels).searchsorted(np.arange(1, len(table.classes)))
     of_all = tuple(np.concatenate([[-_FAR], thresholds, [_FAR]])[n_under].round(2).tolist())
-    baseline = OrderedBaseline((0, 0), least_noise(sample, shares), (), np.pi / 8, None, of_all)
+    baseline = OrderedBaseline(
+        (0, 0), least_noise(sample, shares), (), np.pi / 8, None, of_all, tilts=tilts
+    )
     return rule_set_of(rules, table, "monotone", notes, task.limits, baseline)
 
 

@@ -72,7 +72,10 @@ def _fitted(task: Task, options: JointOptions) -> tuple[list[Rule], list[str], B
         shares / np.bincount(sample.classes, sample.weights)
     )
     baseline = Baseline(
-        task.base_scores(bases, sample), least_noise(sample, shares), tuple(known_gaps)
+        task.base_scores(bases, sample),
+        least_noise(sample, shares),
+        tuple(known_gaps),
+        tilts=task.tilts(sample),
     )
     notes = list(model.notes)
     for stand_in in dict.fromkeys(model.stand_ins.values()):

@@ -74,6 +74,16 @@ class Task:
         bases[sample.labels] = scores
         return tuple((bases - bases.min()).round(2).tolist())
 
+    def tilts(self, sample: Sample, *, of_thresholds: bool = False) -> tuple[float, ...]:
+        """Return what `class_weight` adds to each class's score, or to each threshold."""
+        if self.class_weight is None:
+            return ()
+        shares = np.full((2, len(self.table.classes)), 1e-12)  # for a class with no object
+        shares[:, sample.labels] = self.class_shares(sample), sample.shares
+        if of_thresholds:
+            shares = shares.cumsum(axis=1)[:, :-1] / shares[:, ::-1].cumsum(axis=1)[:, -2::-1]
+        return tuple(np.log(shares[0] / shares[1]).round(2).tolist())
+
     def class_shares(self, sample: Sample) -> Array:
         """Return the share of the weight that each of the sample's classes is to have."""
         class_weight, table = self.class_weight, self.table

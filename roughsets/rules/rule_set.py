@@ -96,7 +96,11 @@ class RuleSet(Rows[Rule]):
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave the rows out, so that a pickle can go to someone who may not see them."""
-        return vars(self) | dict.fromkeys(["table", "_learned_from", "_refit"])
+        sizes = {"class_sizes": list(self.class_sizes.items())}  # skops misreads False as a key
+        return vars(self) | dict.fromkeys(["table", "_learned_from", "_refit"]) | sizes
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, class_sizes=dict(state["class_sizes"]))
 
     @property
     def base(self) -> dict[Any, float] | None:
@@ -148,6 +152,8 @@ class RuleSet(Rows[Rule]):
         old, new = (getattr(each, "notes", ()) for each in (self._policy, policy))
         kept = (note for note in self.notes if note not in old)
         other._policy, other.notes = policy, tuple(dict.fromkeys([*kept, *new]))
+        if other._costs and self._baseline and self._baseline.tilts:
+            other._baseline = self._baseline.untilted()
         return other
 
     @property
@@ -288,7 +294,8 @@ class RuleSet(Rows[Rule]):
         """Return rules that take the decision of least expected cost, as Yao's three-way ones do.
 
         `costs` says what it costs to get an object of each class wrong, and `defer` what it costs
-        to leave one open. The probabilities stay as they are. It replaces earlier costs or regions.
+        to leave one open. It replaces earlier costs or regions. Costs need the true probabilities,
+        so what a `class_weight` has added to the base scores is taken out.
 
         Examples
         --------

@@ -106,7 +106,8 @@ def is_scorecard(saved: dict[str, Any]) -> bool:
 
 def baseline_to_json(baseline: Baseline) -> Any:
     """Return the baseline's figures."""
-    return jsonable({name: each for name, each in asdict(baseline).items() if each is not None})
+    figures = asdict(baseline) | {"tilts": baseline.tilts or None}
+    return jsonable({name: each for name, each in figures.items() if each is not None})
 
 
 def baseline_from_json(saved: dict[str, Any]) -> Baseline | None:
@@ -116,17 +117,19 @@ def baseline_from_json(saved: dict[str, Any]) -> Baseline | None:
     written, n_classes = expected(saved["baseline"], dict), len(saved["classes"])
     noise, known_gaps = _number(written["noise"], 0, 1), list_of(written["known_gaps"], str)
     others = noise, known_gaps, _number(written["doubt"], 0, _MOST_SCORE)
+    n_levels = n_classes - ("thresholds" in written)
+    tilts = numbers_for(written["tilts"], n_levels, -_MOST_SCORE) if "tilts" in written else ()
     if "thresholds" in written:
-        thresholds = numbers_for(written["thresholds"], n_classes - 1, -_MOST_SCORE)
+        thresholds = numbers_for(written["thresholds"], n_levels, -_MOST_SCORE)
         return OrderedBaseline(
-            numbers_for(written["scores"], 2), *others, None, tuple(sorted(thresholds))
+            numbers_for(written["scores"], 2), *others, None, tuple(sorted(thresholds)), tilts=tilts
         )
     scale = None
     if "scale" in written:
         good, points, *positive = expected(written["scale"], list)
         figures = _number(points, -1e6, 1e6), *numbers_for(positive, 2, 1e-300, 1e6)
         scale = PointScale(int(_number(good, 0, n_classes - 1)), *figures)
-    return Baseline(numbers_for(written["scores"], n_classes), *others, scale)
+    return Baseline(numbers_for(written["scores"], n_classes), *others, scale, tilts=tilts)
 
 
 def policy_from_json(saved: dict[str, Any]) -> Certificate | Costs | None:

@@ -7,7 +7,7 @@ objects that met it.
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -57,6 +57,8 @@ class Baseline:
     #: Where unknown cells give the rules the variance v, the scores shrink by √(1 + doubt · v).
     doubt: float = 0
     scale: PointScale | None = None
+    #: What a `class_weight` has added to each of the scores, or of the thresholds.
+    tilts: tuple[float, ...] = field(default=(), kw_only=True)
 
     @property
     def points(self) -> Array:
@@ -80,6 +82,11 @@ class Baseline:
         """Say how the scores give the class."""
         yield f"Base scores: {listed_scores(zip(classes, self.scores, strict=True))}."
         yield "Each rule that holds adds its weight to its class, and the highest score wins."
+
+    def untilted(self) -> Self:
+        """Return the baseline for the classes' true shares."""
+        scores = np.subtract(self.scores, self.tilts)
+        return replace(self, scores=tuple((scores - scores.min()).round(2).tolist()), tilts=())
 
     def without(self, rules: Sequence[Rule], classes: Sequence[Any]) -> Self:
         """Take in what some rules add on average, so that they can be left out."""
@@ -118,6 +125,10 @@ class OrderedBaseline(Baseline):
         under = np.exp(-np.logaddexp(0, -shortfalls * factors[:, None] / POINTS))
         shares: Array = np.diff(under, prepend=0, append=1)
         return (1 - self.noise) * shares + self.noise / (len(self.thresholds) + 1)
+
+    def untilted(self) -> Self:
+        thresholds = np.sort(np.subtract(self.thresholds, self.tilts)).round(2)
+        return replace(self, thresholds=tuple(thresholds.tolist()), tilts=())
 
     def legend(self, classes: Sequence[Any]) -> Iterator[str]:
         down, up = self.scores

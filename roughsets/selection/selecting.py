@@ -290,7 +290,13 @@ def _cuts_at(column: Column, edges: Array) -> Sequence[Any]:
 
 def _with_decision(table: object, decision: str | None) -> tuple[InformationSystem, Column]:
     """Return the table of the conditions, and the column to predict."""
-    if decision is None or not isinstance(table, InformationSystem):
+    if not isinstance(table, InformationSystem):
+        raise RoughSetsError(
+            f"select_attributes needs a table, not this {type(table).__name__}. Make one with"
+            " DecisionTable(frame, decision=...), or to predict a measurement with"
+            " InformationSystem(frame)."
+        )
+    if decision is None:
         table = decision_table(table, "select_attributes without decision=")
         return table, table.decision_column
     if decision == table.decision:

@@ -202,3 +202,11 @@ def test_rules_on_groups_and_codes_take_raw_rows(table, tmp_path):
     assert (expected == new["risk"]).mean() > 0.75  # guessing gives 0.66
     for each in rules, rs.RuleSet.load(tmp_path / "rules.json"):
         assert each.predict(new).tolist() == expected.tolist()
+
+
+def test_a_card_says_which_attribute_goes_against_its_direction(table):
+    card = rs.induce_rules(
+        table, "scorecard", monotone={"debt": "increasing"}, attributes=["age", "debt", "job"]
+    )
+    assert all(rule.conditions.get("debt") is None for rule in card)
+    assert "With 'debt', the rate of 'good' goes against the stated direction." in card.notes

@@ -218,3 +218,24 @@ def test_the_strongest_concise_rules_are_fitted_again():
     assert ours.mean() == pytest.approx(y.mean(), abs=0.02)
     whole, part = (np.diff(np.log(each.predict_proba(X))).mean() for each in (rules, rules[:3]))
     assert part == pytest.approx(whole, abs=0.15)  # the mean log-odds stay
+
+
+@pytest.mark.parametrize("class_weight", ["balanced", {1: 4}])
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"method": "concise"},
+        {"method": "scorecard"},
+        {"method": "concise", "model": rs.Dominance()},
+    ],
+)
+def test_costs_go_by_the_true_chances_whatever_the_class_weight(how, class_weight, tmp_path):
+    rng = np.random.default_rng(0)
+    debt = rng.integers(0, 2, 6000)
+    table = rs.DecisionTable({"debt": debt, "bad": (rng.random(6000) < 0.03 + 0.17 * debt) * 1})
+    rs.induce_rules(table, class_weight=class_weight, **how).save(tmp_path / "rules.json")
+    tilted, rows = rs.RuleSet.load(tmp_path / "rules.json"), {"debt": [0, 1]}
+    assert tilted.predict_proba(rows)[1, 1] > 0.45
+    wary = tilted.with_costs({0: 1, 1: 2}).with_costs({0: 1, 1: 3}, defer=0.4)
+    assert wary.predict_proba(rows)[:, 1] == pytest.approx([0.03, 0.2], abs=0.02)
+    assert wary.decide(rows).tolist() == [0, None]

@@ -84,6 +84,7 @@ def _rule_set(
         noise=max(fitted.noise, least_noise(sample, class_shares)),
         known_gaps=tuple(conditions.names[j] for j in unknowns.known_gaps),
         doubt=round(float(unknowns.doubt), 3),
+        tilts=task.tilts(sample),
     )
     never_first = {rule.label for rule in counts} - set(fitted.leaders().tolist())
     if losers := [decisions[label] for label in sorted(never_first)]:
