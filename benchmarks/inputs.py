@@ -59,7 +59,7 @@ def run():
             expected = np.unique(X[:, :3], axis=0)
             for name, (call, baseline, its_name) in ways_in(X, y, folder).items():
                 peak, (elapsed, table) = peak_bytes(call), best(call, _SECONDS)
-                assert (table.codes.shape, len(table.indiscernibility(table.conditions[:3]))) == (
+                assert (table._codes.shape, len(table.indiscernibility(table.conditions[:3]))) == (
                     X.T.shape,
                     len(expected),
                 )

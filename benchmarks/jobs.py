@@ -57,7 +57,7 @@ def _lazy(table):
 
 
 def _model(model, share):
-    return Job(model.find_reduct, share, model.takes_measurements)
+    return Job(model.find_reduct, share, model._takes_measurements)
 
 
 JOBS = {
@@ -129,7 +129,7 @@ JOBS = {
     "RuleSet.predict": Job(lambda data: data[0].predict(data[1]), prepare=_rules),
     "evaluate_rules": Job(rs.evaluate_rules, 0.005),
     "association": Job(
-        lambda counts: rs.association(*counts).values(), prepare=lambda t: t.codes[:4]
+        lambda counts: rs.association(*counts).values(), prepare=lambda t: t._codes[:4]
     ),
     "find_simpson": Job(lambda t: rs.find_simpson(t, "x1", event=next(iter(t.classes))), 0.01),
     "VariablePrecision": _model(rs.VariablePrecision(), 1),

@@ -39,7 +39,7 @@ def title(model):
 
 def table_for(model, n_rows):
     X, y = gaussian(n_rows, 30)
-    if not model.takes_measurements:
+    if not model._takes_measurements:
         gaps = np.random.default_rng(0).random(X.shape) < 0.05
         X = np.where(gaps, np.nan, np.digitize(X, [-0.67, 0, 0.67]))
     return rs.DecisionTable.from_arrays(X, y)
@@ -68,7 +68,7 @@ def against_frfs():
             lambda m=model: m.find_reduct(rs.DecisionTable.from_arrays(X, y), 0, max_length=10)
         )
         theirs, (selected, of_first_two) = peer("fuzzy_rough_learn", X=X, y=y, order=order)
-        assert set(table.positions(found, any_type=True)) <= set(selected)
+        assert set(table._positions(found, any_type=True)) <= set(selected)
         assert abs(model.dependency(table, ["x0", "x1"]) - of_first_two) < 1e-9
         row(name, *race(ours, theirs), len(found))
 
@@ -112,10 +112,10 @@ def qualities(model):
         X = minmax_scale(X)
         for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(X, y):
             table = rs.DecisionTable.from_arrays(X[train], y[train])
-            table = table if model.takes_measurements else rs.discretize(table, "auto")
+            table = table if model._takes_measurements else rs.discretize(table, "auto")
             reducts = [model.find_reduct(table, each) for each in TOLERANCES]
             results = []
-            for kept in (table.positions(each, any_type=True) for each in [*reducts, None]):
+            for kept in (table._positions(each, any_type=True) for each in [*reducts, None]):
                 seen = np.column_stack([X[:, kept], np.zeros(len(X))])
                 score = KNeighborsClassifier().fit(seen[train], y[train]).score(seen[test], y[test])
                 results.append((len(kept) / X.shape[1], score))

@@ -43,7 +43,7 @@ def run():
                 path = Path(folder, f"table.{suffix}")
                 rs.write_table(table, path)
                 ours, found = best(partial(rs.read_table, path))
-                assert np.array_equal(found.codes, table.codes)
+                assert np.array_equal(found._codes, table._codes)
                 theirs, _ = best(
                     partial(as_dictionaries, path.with_suffix(".csv"), [*table.conditions, "y"])
                 )

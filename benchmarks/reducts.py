@@ -67,8 +67,8 @@ def run():
             table = rs.read_table(path)
             against_scikit_rough(
                 name,
-                table.codes.T.astype(np.int64, order="C"),
-                table.class_blocks.keys.astype(np.int64),
+                table._codes.T.astype(np.int64, order="C"),
+                table._class_blocks.keys.astype(np.int64),
             )
 
     heading("positive region", "roughsets", "DuckDB", "ratio")

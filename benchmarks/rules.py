@@ -24,7 +24,7 @@ def speed(tables):
     heading("arrays to rules", "method", "rules", "time", "fits of the tree")
     for name in ("chess", "splice") if tables else ():
         table = rs.read_table(tables[name])
-        X, y = table.codes.T.astype(np.int64), table.class_blocks.keys
+        X, y = table._codes.T.astype(np.int64), table._class_blocks.keys
         tree_time, tree = best(partial(DecisionTreeClassifier(random_state=0).fit, X, y))
         for method in ("blocks", "modlem", "lem2"):
             elapsed, rules = best(partial(induced, X, y, method))

@@ -10,14 +10,6 @@ from pathlib import Path
 import roughsets as rs
 
 PAGE = Path(__file__).with_name("api.md")
-#: Members that serve the package's own layers.
-_INTERNAL = """class_tally column_tallies count_meeting labelled_sample unsettled_rows
-arities at blocks breaking_rows cells_of class_blocks codes columns completed
-contingency count_positive criterion cut cut_by decision_column declared
-from_parts grid names of position positions read recipe recoded record
-sample schema_of_types settling sorted_counts source_of step tallies tally title
-universe where counts_beside gaps of_granules
-stars holds_ratings wild_stars unions"""
 
 
 def signature(name: str, function: object) -> str:
@@ -57,6 +49,10 @@ def documented(cls: type, name: str) -> str:
 def members(cls: type) -> Iterator[str]:
     """Yield a line for each of the class's own and inherited public members."""
     public_bases = [base for base in cls.__mro__[1:] if base.__name__ in rs.__all__]
+    bases = [base for base in cls.__mro__[::-1] if base not in public_bases]
+    annotated = (name for base in bases for name in vars(base).get("__annotations__", ()))
+    if fields := [f"`.{name}`" for name in dict.fromkeys(annotated) if name[0] != "_"]:
+        yield f"- Fields: {', '.join(fields)}."
     for name, member in inspect.getmembers_static(cls):
         function = (
             getattr(member, "fget", None)
@@ -66,11 +62,7 @@ def members(cls: type) -> Iterator[str]:
         is_ours = str(getattr(function, "__module__", "")).startswith(
             "roughsets"
         ) and inspect.isfunction(function)
-        is_listed = (
-            name.startswith("_")
-            or name in _INTERNAL.split()
-            or any(hasattr(base, name) for base in public_bases)
-        )
+        is_listed = name.startswith("_") or any(hasattr(base, name) for base in public_bases)
         if is_ours and not is_listed:
             is_value = isinstance(member, property | cached_property)
             summary = " ".join(documented(cls, name).split("\n\n")[0].split())

@@ -204,7 +204,7 @@ class Rows(Shown, Sequence[T], Generic[T]):
     """A result that is a table: a sequence of items, each of which makes one record."""
 
     #: The fields of a record that print, with their headings.
-    headings: ClassVar[dict[str, str]]
+    _HEADINGS: ClassVar[dict[str, str]]
 
     def __init__(self, items: Iterable[T]) -> None:
         self._items: Sequence[T] = items if isinstance(items, OnDemand) else tuple(items)
@@ -213,8 +213,8 @@ class Rows(Shown, Sequence[T], Generic[T]):
     def _record(self, item: T) -> dict[str, Any]: ...
 
     def _headings(self) -> dict[str, str]:
-        """Return `headings`, or others for a result whose columns depend on the call."""
-        return self.headings
+        """Return `_HEADINGS`, or others for a result whose columns depend on the call."""
+        return self._HEADINGS
 
     def __len__(self) -> int:
         return len(self._items)
@@ -236,7 +236,7 @@ class Rows(Shown, Sequence[T], Generic[T]):
         columns = None if records else list(self._headings())
         return optional("pandas", "pandas").DataFrame(records, columns=columns)
 
-    def grid(self, most: int | None = None) -> Grid:
+    def _grid(self, most: int | None = None) -> Grid:
         """Return the first `most` records (default: all), to be shown."""
         records = map(self._record, self._items[:most])
         headings = self._headings()
@@ -245,7 +245,7 @@ class Rows(Shown, Sequence[T], Generic[T]):
 
     def to_text(self, most: int | None = None) -> str:
         """Return them as an aligned table."""
-        return str(self.grid(most))
+        return str(self._grid(most))
 
     def _sections(self) -> Iterable[Section]:
-        return [self.grid(PRINTED_ROWS)]
+        return [self._grid(PRINTED_ROWS)]

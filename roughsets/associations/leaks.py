@@ -22,7 +22,7 @@ def leaks_among(table: DecisionTable, suspects: Iterable[str]) -> tuple[str, ...
     most_wrong = _LEAKING * (len(table) - max(table.classes.values()))
 
     def n_wrong(name: str) -> int:
-        commonest = table.blocks([table.position(name)]).commonest(table.class_blocks)
+        commonest = table._blocks([table._position(name)]).commonest(table._class_blocks)
         return len(table) - int(commonest[commonest > 1].sum())
 
     return tuple(name for name in table.conditions if n_wrong(name) <= most_wrong)

@@ -175,7 +175,7 @@ def _cells(counts: Association) -> tuple[int, int, int, int]:
 class Reversals(Rows[Reversal]):
     """Reversals, the full ones first, and then by the upper end of their intervals."""
 
-    headings: ClassVar = {
+    _HEADINGS: ClassVar = {
         "confounder": "confounder",
         "exposure": "exposure",
         "leader": "leader",
@@ -209,7 +209,7 @@ class Reversals(Rows[Reversal]):
             yield reversal
         if len(self) > _PRINTED_IN_FULL:
             yield ""
-            yield self.grid(PRINTED_ROWS)
+            yield self._grid(PRINTED_ROWS)
         if not self:
             yield "No reversal."
         yield from self.notes

@@ -76,7 +76,7 @@ def find_simpson(
         outcome = table.decision
     if outcome is None:
         raise RoughSetsError("Name the outcome: outcome=...")
-    columns = {column.name: column for column in table.columns()}
+    columns = {column.name: column for column in table._columns()}
     roles = [find_column(str(name), columns) for name in (exposure, outcome, *as_list(counts))]
     tried = [find_column(str(name), columns) for name in as_list(confounders)]
     if len({*roles, *tried}) < len(roles) + len(set(tried)):
@@ -132,7 +132,7 @@ def _check_rows_are_objects(columns: list[Column]) -> None:
 
 
 def _weights(column: Column) -> Array:
-    numbers = Schema({column.name: Meaning("continuous", "number")}).read(column)
+    numbers = Schema({column.name: Meaning("continuous", "number")})._read(column)
     domain = numbers.domain
     if domain.has_missing or not domain.is_whole or domain.values[0] < 0:
         raise RoughSetsError(f"The counts in {column.name!r} must all be whole numbers, 0 or more.")
@@ -172,7 +172,7 @@ def stratified(column: Column, weights: Array, bins: int = 5) -> Column:
     )
     cuts = equal_frequency_cuts(counts, bins) if len(used) > 1 else []
     schema = Schema({column.name: Meaning.of(column.domain)})
-    return Cuts({column.name: map(column.domain.cut_at, cuts)}, schema=schema).cut(column)
+    return Cuts({column.name: map(column.domain.cut_at, cuts)}, schema=schema)._cut(column)
 
 
 def find_reversals(

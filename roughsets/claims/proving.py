@@ -121,7 +121,7 @@ def prove(
     inquiry = Inquiry(parsed, deadline)
     verdict = inquiry.run()
     case, argument = inquiry.case, inquiry.argument
-    checked = ClaimCheck.of(inquiry.search, case and confirmed(parsed, case), inquiry.timed_out)
+    checked = ClaimCheck._of(inquiry.search, case and confirmed(parsed, case), inquiry.timed_out)
     if case:
         true_given = tuple(mending_properties(parsed, case, deadline))
         return Proof(claim, given, verdict, checked, true_given=true_given)

@@ -50,7 +50,7 @@ class ClaimCheck(Shown):
     timed_out: bool
 
     @staticmethod
-    def of(search: Search, found: Counterexample | None, timed_out: bool) -> "ClaimCheck":
+    def _of(search: Search, found: Counterexample | None, timed_out: bool) -> "ClaimCheck":
         """Sum up a search."""
         counts = search.cases, search.applicable, search.outcomes[SKIPPED]
         verdict = "refuted" if found else "open"
@@ -181,7 +181,7 @@ def check_claim(
         case, timed_out = first_found(
             lambda: first_stage(search, pair), search.further, search.thoroughly
         )
-    checked = ClaimCheck.of(search, case and confirmed(claim, case), timed_out)
+    checked = ClaimCheck._of(search, case and confirmed(claim, case), timed_out)
     if not checked.applicable:
         from roughsets.claims.provers.arguments import Provers
 
@@ -260,4 +260,4 @@ def _check_function(
     if not (case or timed_out):
         stages = search.further, lambda: search.variously(1000, 20), search.thoroughly
         case, timed_out = first_found(*stages)
-    return ClaimCheck.of(search, case and Counterexample(table_of(case), {}, {}), timed_out)
+    return ClaimCheck._of(search, case and Counterexample(table_of(case), {}, {}), timed_out)

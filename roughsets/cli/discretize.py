@@ -118,10 +118,10 @@ def _save_cuts(cuts: rs.Cuts, arguments: Namespace) -> None:
 def _apply(cuts: rs.Cuts, arguments: Namespace) -> Source:
     """Cut and save every new row. Return them uncut, in the terms of the cuts."""
     given = read_new(arguments, cuts.schema, list(cuts))
-    source = cuts.schema.declared(given, list(cuts))
+    source = cuts.schema._declared(given, list(cuts))
     pairs = zip(given.columns, source.columns, strict=True)
     cut = {
-        old.name: cuts.cut(new)._replace(name=old.name) for old, new in pairs if new.name in cuts
+        old.name: cuts._cut(new)._replace(name=old.name) for old, new in pairs if new.name in cuts
     }
     save_rows(given, cut, arguments)
     return source

@@ -70,4 +70,4 @@ def prepared(
     table: rs.DecisionTable, model: Any, arguments: Namespace, used: Iterable[str] | None = None
 ) -> rs.DecisionTable:
     """Cut the continuous attributes, unless there is a model that takes them."""
-    return table if model and model.takes_measurements else symbolic(table, arguments, used)
+    return table if model and model._takes_measurements else symbolic(table, arguments, used)

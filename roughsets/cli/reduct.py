@@ -225,7 +225,7 @@ def _shown(reduct: rs.Reduct, core: list[str] | None, facts: list[str]) -> Outpu
 
 def _save(table: rs.DecisionTable, reduct: rs.Reduct, arguments: Namespace) -> None:
     if arguments.output:
-        save(table.select(sorted(reduct, key=table.position)), arguments)
+        save(table.select(sorted(reduct, key=table._position)), arguments)
 
 
 def _all(reducts: Iterator[rs.Reduct], core: tuple[str, ...], caveat: str) -> Output:

@@ -65,7 +65,7 @@ def run(arguments: Namespace) -> Output:
     )
     note_leaks(table, selection[:1])  # a leak would be chosen first
     if arguments.output:
-        kept = sorted(selection, key=table.position)
+        kept = sorted(selection, key=table._position)
         save(table.select([*kept, measurement] if measurement else kept), arguments)
     return Output(selection.to_dict, lambda: [selection.to_text(_PRINTED_LEFT_OUT)])
 

@@ -100,9 +100,9 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         self.notes = tuple(notes)
         #: What the columns meant where the cuts were found. New rows are read by it.
         self.schema = _with_measurements(schema or _schema_of(origins), self._cuts)
-        self._step = step
+        self._finding_step = step
         #: The rows on which the cuts were found, and their weights. A pickle leaves them out.
-        self.found_on: tuple[InformationSystem, Array | None] | None = None
+        self._found_on: tuple[InformationSystem, Array | None] | None = None
         self._known_sizes: dict[str, tuple[float, ...]] = {}
         kept = {name: codes for each in origins for name, codes in each.special.items()}
         special = {n: kept[n] for n in kept if n in self and n not in self._groups} | {
@@ -116,7 +116,7 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             if name not in self or name in self._groups or self.schema[name].quantity != "number":
                 raise RoughSetsError(f"{name!r} has special codes, but no cuts on numbers.")
         for origin in origins:
-            self.found_on = self.found_on or origin.found_on
+            self._found_on = self._found_on or origin._found_on
             same = (name for name in origin._known_sizes if self._bins(name) == origin._bins(name))
             self._known_sizes |= {name: origin._known_sizes[name] for name in same}
 
@@ -126,9 +126,9 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
     @cached_property
     def sizes(self) -> dict[str, tuple[float, ...]]:
         """How many of the rows that they were found on lie in each interval, and last in a gap."""
-        if self.found_on is None:
+        if self._found_on is None:
             return self._known_sizes
-        table, weights = self.found_on
+        table, weights = self._found_on
         present = (name for name in table.conditions if name in self)
         return {name: tuple(sizes_in(self, table, name, weights).tolist()) for name in present}
 
@@ -154,13 +154,13 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             name: codes for name, codes in self.special.items() if name not in edited.grouped
         }
         result = Cuts(both, schema=self.schema, special=special | edited.special)
-        result.found_on = self.found_on
+        result._found_on = self._found_on
         return result
 
     @property
-    def step(self) -> Step:
+    def _step(self) -> Step:
         """How to get these cuts for another table: by their method, or else as they are."""
-        return self._step or Step(_those_present, {"cuts": self})
+        return self._finding_step or Step(_those_present, {"cuts": self})
 
     def __getitem__(self, name: str) -> tuple[Any, ...]:
         parts = copy.copy(self._groups[name]) if name in self._groups else Points(self._cuts[name])
@@ -208,7 +208,7 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             places = self._places(name, values)  # with no need to sort
             is_gap = np.isnan(values)
         else:
-            codes = self.cut(encode_values(name, values)).codes
+            codes = self._cut(encode_values(name, values)).codes
             places = codes.astype(np.int64)
             is_gap = codes == len(self.labels(name))
         return np.where(is_gap, np.nan, places) if is_gap.any() else places
@@ -243,7 +243,7 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         Columns are matched by name and read by `schema`, and the others pass through. A frame or
         a file keeps all its rows. Costs one pass over the cells.
         """
-        return (table if hasattr(table, "cut_by") else self._table_of(table)).cut_by(self)
+        return (table if hasattr(table, "_cut_by") else self._table_of(table))._cut_by(self)
 
     def _table_of(self, table: Any) -> InformationSystem:
         if isinstance(table, InformationSystem):
@@ -252,15 +252,15 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
             from roughsets.io import read_new_rows
 
             table = read_new_rows(table, self.schema, list(self))
-        return InformationSystem(self.schema.declared(encode_frame(table), list(self)))
+        return InformationSystem(self.schema._declared(encode_frame(table), list(self)))
 
-    def cut(self, column: Column) -> Column:
+    def _cut(self, column: Column) -> Column:
         """Return one encoded column in intervals."""
         if column.name in self._groups:
             return self._groups[column.name].group(column, self.schema)
         meaning = self.schema[column.name]
         if column.domain.quantity != meaning.quantity or column.domain.notation != meaning.notation:
-            column = self.schema.read(column)
+            column = self.schema._read(column)
         cuts = self._cuts[column.name]
         old = uncut = column.domain
         if old.notation != meaning.notation:
@@ -281,7 +281,7 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
         codes[: len(old.values)] = 0
         if len(intervals.values) > 1 and len(old.values):
             codes[: len(old.values)] = self._places(column.name, old.numbers)
-        return column.recoded(codes, intervals)
+        return column._recoded(codes, intervals)
 
     def summary(self, table: Any, *, event: Any = None, sample_weight: Any = None) -> CutSummary:
         """Return each interval's objects, class counts and class rates in a table that is uncut.

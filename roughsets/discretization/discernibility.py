@@ -37,17 +37,17 @@ def cuts(table: DecisionTable, positions: Sequence[int]) -> list[list[float]]:
        Boolean Reasoning Approach, 1995.
     """
     everything = range(len(table.conditions))
-    start = POSITIVE_REGION.settling(table, table.blocks(everything)).unsettled
+    start = POSITIVE_REGION._settling(table, table._blocks(everything)).unsettled
     start = start.split(np.delete(everything, positions).tolist())
     for position in positions:
-        if (domain := table.parts.conditions.domains[position]).has_missing:
-            start = start.split_by(table.codes[position] == len(domain.values))
+        if (domain := table._parts.conditions.domains[position]).has_missing:
+            start = start.split_by(table._codes[position] == len(domain.values))
     sorted_rows = {position: _sorted_rows(start, position) for position in positions}
     chosen = _irreducible(start, sorted_rows, _greedy(start, sorted_rows))
     found: dict[int, list[float]] = {position: [] for position in positions}
-    present = {j: np.flatnonzero(np.bincount(table.codes[j])) for j in {j for j, _ in chosen}}
+    present = {j: np.flatnonzero(np.bincount(table._codes[j])) for j in {j for j, _ in chosen}}
     for position, code in chosen:
-        values = table.parts.conditions.domains[position].numbers
+        values = table._parts.conditions.domains[position].numbers
         following = present[position][present[position].searchsorted(code, "right")]
         found[position].append(midpoint(values.item(code), values.item(following)))
     return list(found.values())
@@ -55,7 +55,7 @@ def cuts(table: DecisionTable, positions: Sequence[int]) -> list[list[float]]:
 
 def _sorted_rows(start: Boundary, position: int) -> Array:
     """Return the unsettled rows that have a value, sorted by it."""
-    column = start.table.parts.conditions.column(position)
+    column = start.table._parts.conditions.column(position)
     codes = column.codes[start.rows].astype(np.uint32)
     order = Blocks(codes, column.domain.arity).grouped()
     rows: Array = start.rows[order[: np.count_nonzero(codes < len(column.domain.values))]]
@@ -66,7 +66,7 @@ def _greedy(boundary: Boundary, sorted_rows: dict[int, Array]) -> list[Cut]:
     table = boundary.table
     positions = list(sorted_rows)
     unsettled = {
-        j: np.column_stack([rows, table.codes[j, rows]]) for j, rows in sorted_rows.items()
+        j: np.column_stack([rows, table._codes[j, rows]]) for j, rows in sorted_rows.items()
     }
     chosen: list[Cut] = []
     with progress("Choosing cuts", "objects settled", len(boundary)) as advance:
@@ -80,7 +80,7 @@ def _greedy(boundary: Boundary, sorted_rows: dict[int, Array]) -> list[Cut]:
                 joining = _best_in_each_interval(discerned, [c for j, c in chosen if j == position])
             chosen += [(position, code) for code in joining.tolist()]
             before = len(boundary)
-            boundary = boundary.split_by(joining.searchsorted(table.codes[position]))
+            boundary = boundary.split_by(joining.searchsorted(table._codes[position]))
             advance(before - len(boundary))
     return chosen
 
@@ -123,7 +123,7 @@ class _PairCounter:
         return self._count(position, np.empty(0, np.int64))
 
     def discerned(self, position: int) -> Array:
-        by_code = np.zeros(self.boundary.table.arities[position], np.int64)
+        by_code = np.zeros(self.boundary.table._arities[position], np.int64)
         self._count(position, by_code)
         return by_code
 
@@ -145,19 +145,19 @@ def _irreducible(start: Boundary, sorted_rows: dict[int, Array], chosen: list[Cu
     narrow = code_type(max(len(chosen) + 1, start.blocks.bound))
     intervals = np.zeros((len(positions) + 1, len(table)), narrow)
     for place, position in enumerate(positions):
-        intervals[place] = np.searchsorted(cuts_on[position], table.codes[position])
+        intervals[place] = np.searchsorted(cuts_on[position], table._codes[position])
     intervals[-1, start.rows] = start.blocks.keys
     arities = intervals.max(axis=1).astype(np.int64) + 1
     classes = np.zeros(len(table), np.uint32)
     classes[start.rows] = start.classes.keys
-    sorted_codes = {j: table.codes[j, sorted_rows[j]].astype(np.int64) for j in positions}
+    sorted_codes = {j: table._codes[j, sorted_rows[j]].astype(np.int64) for j in positions}
 
     for position, code in reversed(chosen):
         codes = cuts_on[position]
         place = positions.index(position)
         index = bisect_left(codes, code)
         low = codes[index - 1] if index else -1
-        high = codes[index + 1] if index + 1 < len(codes) else table.arities[position]
+        high = codes[index + 1] if index + 1 < len(codes) else table._arities[position]
         first, end = sorted_codes[position].searchsorted([low, high], "right")
         # Reading in table order misses the cache far less.
         rows = np.sort(sorted_rows[position][first:end])

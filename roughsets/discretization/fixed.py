@@ -15,12 +15,12 @@ def fixed_cuts(
     """Return them in the table's terms, and the special codes of those and of the `others`."""
     given = Cuts({} if cuts is None else cuts)
     for name in given:
-        table.position(name)  # refuses a name that the table lacks
+        table._position(name)  # refuses a name that the table lacks
     numeric = dict.fromkeys([*others, *(name for name in given if name not in given.grouped)])
     codes = given.special | special_codes(table, special, list(numeric))
     own = {name: codes[name] for name in given if name in codes}
     parts = dict(given)
     for name in given.grouped:
-        known = table.sample().column(name).domain.values.tolist()
+        known = table._sample().column(name).domain.values.tolist()
         parts[name] = Groups.checked(name, given[name]).completed(known)
-    return Cuts(parts, schema=table.schema_of_types, special=own) if given else given, codes
+    return Cuts(parts, schema=table._schema_of_types, special=own) if given else given, codes

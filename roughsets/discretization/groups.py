@@ -76,7 +76,7 @@ class Groups(tuple[tuple[Any, ...], ...]):
 
     def places(self, column: Column, schema: Schema) -> Array:
         """Return each row's group. The next two numbers are for a gap and an unknown value."""
-        (cells,) = schema.cells_of(Source([column]), [column.name])
+        (cells,) = schema._cells_of(Source([column]), [column.name])
         matched, unseen = schema[column.name].match(cells)
         if unseen:
             so = ", so the last one takes it" if self.last_takes_others else ""
@@ -91,4 +91,4 @@ class Groups(tuple[tuple[Any, ...], ...]):
         codes = np.minimum(self.places(column, schema), len(self))
         binned = Binned(schema[column.name], tuple(self.labels), tuple(self))
         domain = Domain(object_array(self.labels), len(self) in codes, binned=binned)
-        return column.recoded(np.arange(len(self) + 1), domain, codes)
+        return column._recoded(np.arange(len(self) + 1), domain, codes)

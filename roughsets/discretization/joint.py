@@ -77,10 +77,10 @@ def joint_cuts(
     options: JointOptions,
 ) -> tuple[dict[str, Any], list[str]]:
     """Return the parts of the `names`, and notes. If none are `stated`, all attributes help."""
-    sample = table.labelled_sample() if isinstance(table, EngineTable) else table.sample()
+    sample = table._labelled_sample() if isinstance(table, EngineTable) else table._sample()
     skipped = unlearned(sample) if stated is None else []
     used = sample.conditions if stated is None else names
-    positions = [sample.position(name) for name in used if name not in skipped]
+    positions = [sample._position(name) for name in used if name not in skipped]
     with progress("Finding joint cuts", "rounds") as advance:
         weights = np.ones(len(sample)) if weights is None else weights
         model = joint_model(sample, positions, weights, options, lambda: advance(1))
@@ -116,7 +116,7 @@ def joint_model(
     tick: Callable[[], object],
 ) -> JointModel:
     """Search on the first rows of a sample, and then go on with ever more."""
-    columns = list(map(table.parts.conditions.column, positions))
+    columns = list(map(table._parts.conditions.column, positions))
     sample, notes = sample_of(table, positions, weights)
     sample = enough_of(sample)
     given = {j: _given_bins(c, options) for j, c in enumerate(columns) if c.name in options.fixed}
@@ -259,7 +259,7 @@ def _directions(monotone: Any, columns: Sequence[Column], codes: Array, sample: 
 
 def _given_bins(column: Column, options: JointOptions) -> tuple[Sequence[Any], Array]:
     domain, every_code = column.domain, np.arange(len(column.domain.values))
-    bins = options.fixed.cut(Column(column.name, every_code, domain)).codes
+    bins = options.fixed._cut(Column(column.name, every_code, domain)).codes
     return options.fixed[column.name], np.append(bins, len(options.fixed.labels(column.name)))
 
 

@@ -104,19 +104,19 @@ def find_cuts(
         raise RoughSetsError("A lazy table takes no sample_weight.")
     group = options.get("group", False)
     numeric, symbolic = _positions(table, attributes, group, may_group=method in LEARNED)
-    stated = None if attributes is None else table.names(sorted(numeric + symbolic))
-    fixed, codes = fixed_cuts(table, cuts, special, table.names(numeric))
-    names = table.names(sorted({*numeric, *symbolic, *map(table.position, fixed)}))
+    stated = None if attributes is None else table._names(sorted(numeric + symbolic))
+    fixed, codes = fixed_cuts(table, cuts, special, table._names(numeric))
+    names = table._names(sorted({*numeric, *symbolic, *map(table._position, fixed)}))
     again = {"method": method, "attributes": stated, "special": codes or None, **options}
     again |= {"cuts": fixed} if fixed else {}
     looks = "the cuts" if supervised else None
     step = Step(_find_again, again, looks, RowWeights.of(table, sample_weight))
-    schema, weights = table.schema_of_types, None
+    schema, weights = table._schema_of_types, None
     if isinstance(table, InformationSystem) and method in LEARNED:
         table, weights = with_weights(table, sample_weight)
     elif isinstance(table, InformationSystem) and sample_weight is not None:
         table = with_copies(table, sample_weight)
-    found_on = table if isinstance(table, InformationSystem) else table.sample(), weights
+    found_on = table if isinstance(table, InformationSystem) else table._sample(), weights
     rest = [name for name in names if name not in fixed]
     if method == "joint":
         options.pop("group", None)
@@ -128,7 +128,7 @@ def find_cuts(
         if method == "auto":
             method, parts, notes = _automatic(any_table(table, "This method"), rest)
         else:
-            skipped = unlearned(table.sample()) if weights is not None and not stated else []
+            skipped = unlearned(table._sample()) if weights is not None and not stated else []
             places = (
                 _positions(table, rest, group, may_group=True) if fixed else (numeric, symbolic)
             )
@@ -137,7 +137,7 @@ def find_cuts(
         notes.append("No attribute is continuous. To cut a numeric one, name it as continuous.")
     parts |= fixed
     found = Cuts({name: parts[name] for name in names}, method, notes, schema, step, special=codes)
-    found.found_on = found_on
+    found._found_on = found_on
     return found
 
 
@@ -157,7 +157,7 @@ def _found(
         )
         why_no_cut = "no cut tells the classes apart better than chance would"
     elif method == "discernibility":
-        sample = any_table(table, "This method").sample()
+        sample = any_table(table, "This method")._sample()
         found, notes = discernibility.cuts(sample, numeric), []
         why_no_cut = "the other attributes keep the positive region"
         if len(sample) < len(table):
@@ -165,13 +165,13 @@ def _found(
     else:
         found, notes = classical_cuts(table, method, numeric, options)
         why_no_cut = ONE_BY_ONE[method].why_no_cut
-    parts: dict[str, Any] = dict(zip(table.names(numeric + symbolic), found, strict=True))
-    names = table.names(sorted(numeric + symbolic))
+    parts: dict[str, Any] = dict(zip(table._names(numeric + symbolic), found, strict=True))
+    names = table._names(sorted(numeric + symbolic))
     if identifiers := [name for name in names if name in skipped]:
         notes.append(f"No cut for {listed(identifiers)}, which looks like an identifier.")
     if uncut := [name for name in names if not parts[name] and name not in skipped]:
         notes.append(f"No cut for {listed(uncut)}: {why_no_cut}.")
-    all_names, _, domains = table.sample().parts.conditions
+    all_names, _, domains = table._sample()._parts.conditions
     for position in compress(numeric, found):
         if not domains[position].is_numeric:
             name = all_names[position]
@@ -255,18 +255,18 @@ def _positions(
 ) -> tuple[list[int], list[int]]:
     """Return the places of the attributes to cut, and of those whose values are to be grouped."""
     if attributes is None and not group:  # each continuous attribute has an order
-        return list(map(table.position, table.continuous)), []
+        return list(map(table._position, table.continuous)), []
     names = table.conditions if attributes is None else as_list(attributes)
-    domains = table.sample().parts.conditions.domains
+    domains = table._sample()._parts.conditions.domains
     numeric: list[int] = []
     symbolic: list[int] = []
-    for position in sorted(set(map(table.position, names))):
+    for position in sorted(set(map(table._position, names))):
         domain = domains[position]
         is_symbolic = not domain.quantity or (group and domain.level == "symbolic")
         (symbolic if is_symbolic and len(domain.values) else numeric).append(position)
     if symbolic and not may_group:
         raise RoughSetsError(
-            f"Only numbers and times can be cut, and {listed(table.names(symbolic))} holds other"
+            f"Only numbers and times can be cut, and {listed(table._names(symbolic))} holds other"
             " values. The methods 'optimal' and 'joint' group them."
         )
     if (symbolic or group) and not isinstance(table, InformationSystem):
@@ -276,7 +276,7 @@ def _positions(
 
 def _automatic(table: Table, names: Sequence[str]) -> tuple[str, dict[str, Any], list[str]]:
     def gamma(each: Table) -> float:  # continuous values count as they are
-        return each.count_positive(range(len(each.conditions))) / len(each)
+        return each._count_positive(range(len(each.conditions))) / len(each)
 
     cuts = find_cuts(table, "mdlp", attributes=names)
     before, after = gamma(table), gamma(cuts.apply(table))

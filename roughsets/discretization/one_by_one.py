@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from roughsets._compiled import Array, map_in_parallel
+from roughsets._progress import progress, tracked
 from roughsets.discretization import caim, chimerge, frequency, mdlp, one_r, width
 from roughsets.discretization.evidence import least_evidence
 from roughsets.discretization.grouping import best_groups
@@ -71,15 +72,18 @@ def _in_batches(
     table: DecisionTable, positions: Sequence[int], use: Callable[[ManyCounts, Sequence[int]], T]
 ) -> list[T]:
     """Hand `use` some attributes at a time, with counts that have codes in place of values."""
-    domains, classes = table.parts.conditions.domains, table.class_blocks
+    domains, classes = table._parts.conditions.domains, table._class_blocks
     step = 1 + _CELLS_AT_A_TIME // (len(table) * classes.bound)
 
     def of_batch(some: Sequence[int]) -> T:
         n_values = np.array([len(domains[position].values) for position in some])
-        return use(ManyCounts.of(table.codes[list(some)], n_values, classes), some)
+        found = use(ManyCounts.of(table._codes[list(some)], n_values, classes), some)
+        advance(len(some))
+        return found
 
     batches = [positions[start : start + step] for start in range(0, len(positions), step)]
-    return map_in_parallel(of_batch, batches, _STEPS_A_ROW * step * len(table))
+    with progress("Finding cuts", "attributes", len(positions)) as advance:
+        return map_in_parallel(of_batch, batches, _STEPS_A_ROW * step * len(table))
 
 
 def _each(
@@ -93,20 +97,23 @@ def _each(
 
     def one(position: int) -> tuple[T, bool]:
         if weights is None:
-            counts = table.sorted_counts(position, by_class=by_class)
+            counts = table._sorted_counts(position, by_class=by_class)
         else:
-            _, codes, domain, _ = table.sample().parts.conditions.column(position)
+            _, codes, domain, _ = table._sample()._parts.conditions.column(position)
             counts = SortedCounts.weighing(
-                codes, domain.numbers, table.sample().class_blocks, weights
+                codes, domain.numbers, table._sample()._class_blocks, weights
             )
-        return cuts_of(counts), counts.tops is not None
+        found = cuts_of(counts)
+        advance(1)
+        return found, counts.tops is not None
 
     is_in_memory = isinstance(table, InformationSystem)
     cost = _STEPS_A_ROW * len(table) if is_in_memory else 0  # an engine has threads of its own
-    found = map_in_parallel(one, positions, cost)
+    with progress("Finding cuts", "attributes", len(positions)) as advance:
+        found = map_in_parallel(one, positions, cost)
     gridded = (position for position, (_, on_grid) in zip(positions, found, strict=True) if on_grid)
     notes = []
-    if names := table.names(gridded):
+    if names := table._names(gridded):
         notes.append(
             f"{listed(names)} had too many values to count, so the cuts lie between the cells of a"
             " quantile grid of about 4,000."
@@ -138,7 +145,7 @@ def optimal_cuts(
     def cuts_of_many(many: ManyCounts, positions: Sequence[int]) -> list[Proposal]:
         found, codes = [NO_PROPOSAL] * len(positions), many.joined.values
         for j, evidence, boundaries in best_cuts(many, bins, worths, monotone):
-            values = table.sample().parts.conditions.domains[positions[j]].numbers
+            values = table._sample()._parts.conditions.domains[positions[j]].numbers
             sides = values[codes[boundaries - 1]].tolist(), values[codes[boundaries]].tolist()
             found[j] = Proposal(evidence, list(map(midpoint, *sides)))
         return found
@@ -149,9 +156,9 @@ def optimal_cuts(
         proposals = list(chain(*_in_batches(table, numeric, cuts_of_many)))
     else:
         proposals, notes = _each(table, numeric, True, cuts_of, weights if is_weighted else None)
-    for position in symbolic:
-        _, codes, domain, _ = table.sample().parts.conditions.column(position)
-        numbers, classes = np.arange(len(domain.values)), table.sample().class_blocks
+    for position in tracked(symbolic, "Grouping values", "attributes"):
+        _, codes, domain, _ = table._sample()._parts.conditions.column(position)
+        numbers, classes = np.arange(len(domain.values)), table._sample()._class_blocks
         counts = SortedCounts.weighing(codes, numbers, classes, weights)
         if domain.ordered:  # its groups are intervals of its codes
             evidence, cuts = cuts_of(counts)
@@ -159,7 +166,7 @@ def optimal_cuts(
             proposals.append(Proposal(evidence, groups))
         else:
             proposals.append(best_groups(counts, bins, worths))
-    names = table.names([*numeric, *symbolic])
+    names = table._names([*numeric, *symbolic])
     for name in set(skipped).intersection(names):
         proposals[names.index(name)] = NO_PROPOSAL
     least = least_evidence([each.evidence for each in proposals])
@@ -171,9 +178,9 @@ def _as_evidence(table: Table, given: Array | None) -> tuple[Array, Array, Seque
     """Return each row's worth as evidence, by class how many rows a unit is, and a note."""
     if given is None:  # on an engine, every row counts once
         return np.ones(0), np.ones(len(table.classes)), ()
-    classes = table.sample().class_blocks
-    groups, notes = observations_to_learn_from(table.sample(), classes.keys)
-    weights = weights_of_all(table.sample().codes.T, classes.keys, given, groups)
+    classes = table._sample()._class_blocks
+    groups, notes = observations_to_learn_from(table._sample(), classes.keys)
+    weights = weights_of_all(table._sample()._codes.T, classes.keys, given, groups)
     totals = np.bincount(classes.keys, given / given.max(), classes.bound)
     units = np.bincount(classes.keys, weights, classes.bound).clip(min=1)
     return weights, len(table) * totals / totals.sum() / units, notes

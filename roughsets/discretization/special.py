@@ -51,6 +51,6 @@ def without_codes(table: AnyTable, special: Mapping[str, Sequence[float]]) -> An
             return column
         return column.without(np.isin(column.domain.values, special[column.name]))
 
-    columns = list(map(cleared, table.parts.conditions.columns()))
-    parts = table.parts._replace(conditions=Matrix.of(columns, len(table)))
-    return cast(AnyTable, table.from_parts(parts))
+    columns = list(map(cleared, table._parts.conditions.columns()))
+    parts = table._parts._replace(conditions=Matrix.of(columns, len(table)))
+    return cast(AnyTable, table._from_parts(parts))

@@ -114,7 +114,7 @@ class CutSummary(Rows[IntervalSummary]):
         return "\n".join(map(str, self._listing(most)))
 
     def _listing(self, most: int | None) -> Iterator[Section]:
-        yield self.grid(most)
+        yield self._grid(most)
         has_moved = any(self.psi.values()) or not self.classes
         for heading, values in (
             ("IV", self.information_value),
@@ -132,7 +132,7 @@ def sizes_in(cuts: "Cuts", table: InformationSystem, name: str, weights: Array |
     column, n_labels = table.column(name), len(cuts.labels(name))
     if n_labels == 1 and not column.domain.has_missing:  # as most of a wide table's attributes are
         return np.array([len(table), 0])
-    return np.bincount(cuts.cut(column).codes, _scaled(weights), n_labels + 1)
+    return np.bincount(cuts._cut(column).codes, _scaled(weights), n_labels + 1)
 
 
 def _scaled(weights: Array | None) -> Array | None:
@@ -146,8 +146,8 @@ def summarize(cuts: "Cuts", table: InformationSystem, weights: Array, event: Any
     """Count the table by the intervals of each attribute, and by its classes if it has any."""
     keys, present, classes = np.zeros(len(table), np.int64), np.zeros(1, np.int64), []
     if isinstance(table, DecisionTable):
-        keys, present = table.class_blocks.keys, np.flatnonzero(table.class_blocks.sizes())
-        classes = table.decision_column.domain.values[present].tolist()
+        keys, present = table._class_blocks.keys, np.flatnonzero(table._class_blocks.sizes())
+        classes = table._decision_column.domain.values[present].tolist()
     if len(classes) != 2:
         if event is not None:
             raise RoughSetsError(f"event= takes two classes, and the table has {len(classes):,}.")
@@ -158,7 +158,7 @@ def summarize(cuts: "Cuts", table: InformationSystem, weights: Array, event: Any
     rows, psi, scaled, width = [], {}, _scaled(weights), present[-1] + 1
     for name in cuts:
         labels = [*cuts.labels(name), _MISSING]
-        cells = cuts.cut(table.column(name)).codes.astype(np.int64) * width + keys
+        cells = cuts._cut(table.column(name)).codes.astype(np.int64) * width + keys
         counts = np.bincount(cells, scaled, len(labels) * width).reshape(len(labels), -1)
         if name in cuts.sizes:
             terms = _weigh(counts.sum(axis=1), np.array(cuts.sizes[name]))

@@ -64,7 +64,7 @@ class LazyTable(NamedColumns, EngineTable):
             raise RoughSetsError(f"A lazy table takes no {listed(strangers)}.")
         origin = frame if isinstance(frame, Origin) else Origin(frame)
         self._profile, self._sample_size = profile(origin, decision, options), sample_size
-        self._sample: DecisionTable | None = None
+        self._kept_sample: DecisionTable | None = None
 
     def __len__(self) -> int:
         return sum(self.classes.values())
@@ -100,10 +100,10 @@ class LazyTable(NamedColumns, EngineTable):
 
     def column(self, name: str) -> LazyColumn:
         """Return what is known of a condition."""
-        return self._profile.conditions[self.position(name)]
+        return self._profile.conditions[self._position(name)]
 
     @property
-    def schema_of_types(self) -> Schema:
+    def _schema_of_types(self) -> Schema:
         """What each condition means. The values of symbols stay on the engine."""
 
         def meaning(each: LazyColumn) -> Meaning:
@@ -120,52 +120,52 @@ class LazyTable(NamedColumns, EngineTable):
             {each.name: meaning(each) for each in self._profile.conditions}, self.conditions
         )
 
-    def _columns(self, positions: Sequence[int]) -> list[LazyColumn]:
+    def _columns_at(self, positions: Sequence[int]) -> list[LazyColumn]:
         return [self._profile.conditions[position] for position in positions]
 
-    def tallies(self, subsets: Sequence[Sequence[int]]) -> list[Tally]:
+    def _tallies(self, subsets: Sequence[Sequence[int]]) -> list[Tally]:
         """Count the blocks, cells and classes of each size, in one query for each set."""
         classes = tuple(sorted(Counter(self.classes.values()).items()))
         tallies = []
         with progress("Measuring", "sets", len(subsets)) as advance:
             for subset in subsets:
-                sizes = queries.tally(self._profile.frame, self._columns(subset))
+                sizes = queries.tally(self._profile.frame, self._columns_at(subset))
                 tallies.append(Tally(sizes, classes))
                 advance(1)
         return tallies
 
-    def contingency(self, positions: Sequence[int]) -> Contingency:
+    def _contingency(self, positions: Sequence[int]) -> Contingency:
         """Count the objects by block and class, in one query of at most `sample_size` cells."""
-        columns = self._columns(positions)
+        columns = self._columns_at(positions)
         return queries.contingency(
             self._profile.frame, columns, len(self.classes), self._sample_size
         )
 
-    def count_positive(self, positions: Sequence[int]) -> int:
+    def _count_positive(self, positions: Sequence[int]) -> int:
         """Return the size of the positive region, in one scan."""
-        return queries.count_positive(self._profile.frame, self._columns(positions))
+        return queries.count_positive(self._profile.frame, self._columns_at(positions))
 
-    def sample(self) -> DecisionTable:
+    def _sample(self) -> DecisionTable:
         """Return the first rows of each class, in memory, with numbers for the classes."""
-        if self._sample is None:
+        if self._kept_sample is None:
             sizes = list(self.classes.values())
-            self._sample = self._in_memory(
+            self._kept_sample = self._in_memory(
                 queries.first_rows(self._profile.frame, sizes, self._sample_size)
             )
-        return self._sample
+        return self._kept_sample
 
     def spread_sample(self) -> DecisionTable:
         """Return rows from all parts of the table, with the small classes whole, in one scan."""
         if len(self) <= self._sample_size:
-            return self.sample()
+            return self._sample()
         sizes = list(self.classes.values())
         return self._in_memory(spread_rows(self._profile.frame, sizes, self._sample_size))
 
-    def labelled_sample(self) -> DecisionTable:
+    def _labelled_sample(self) -> DecisionTable:
         """Return such rows with the table's own classes, and with its columns' own meanings."""
         sample, columns = self.spread_sample(), []
         for column, known in zip(
-            sample.parts.conditions.columns(), self._profile.conditions, strict=True
+            sample._parts.conditions.columns(), self._profile.conditions, strict=True
         ):
             if known.is_float32:
                 column = encode_values(known.name, column.decoded().astype(np.float32))
@@ -175,31 +175,31 @@ class LazyTable(NamedColumns, EngineTable):
                 )
             )
         classes = encode(self.decision, list(self.classes))
-        decision = classes._replace(codes=classes.codes[sample.decision_column.decoded()])
+        decision = classes._replace(codes=classes.codes[sample._decision_column.decoded()])
         conditions = Matrix.of(columns, len(sample))
-        return sample.from_parts(sample.parts._replace(conditions=conditions, decision=decision))
+        return sample._from_parts(sample._parts._replace(conditions=conditions, decision=decision))
 
-    def count_meeting(self, premises: Sequence[Mapping[str, Any]]) -> Array:
+    def _count_meeting(self, premises: Sequence[Mapping[str, Any]]) -> Array:
         """Count by premise and class the rows that meet all its conditions, in one scan."""
         keyed = [{self.column(name): each[name] for name in each} for each in premises]
         return count_meeting(self._profile.frame, keyed, len(self.classes))
 
-    def breaking_rows(self, positions: Sequence[int]) -> tuple[DecisionTable | None, bool]:
+    def _breaking_rows(self, positions: Sequence[int]) -> tuple[DecisionTable | None, bool]:
         """Return rows that only more attributes settle, with their blocks; and if that is all."""
         most = max(self._sample_size, len(self.classes) + 1)  # so that two differ in a condition
         rows = queries.breaking_rows(
-            self._profile.frame, self._columns(positions), self._profile.conditions, most
+            self._profile.frame, self._columns_at(positions), self._profile.conditions, most
         )
         if not len(rows):
             return None, True
         table = self._in_memory(rows)
-        n_blocks = table.blocks(positions).numbered().bound
+        n_blocks = table._blocks(positions).numbered().bound
         return table, len(rows) < most and n_blocks < queries.BROKEN_BLOCKS
 
-    def unsettled_rows(self, positions: Sequence[int]) -> DecisionTable | None:
+    def _unsettled_rows(self, positions: Sequence[int]) -> DecisionTable | None:
         """Return all rows that these attributes do not settle, unless they are none or too many."""
         most = self._sample_size
-        rows = queries.unsettled_rows(self._profile.frame, self._columns(positions), most)
+        rows = queries.unsettled_rows(self._profile.frame, self._columns_at(positions), most)
         return self._in_memory(rows) if 0 < len(rows) < most else None
 
     def _in_memory(self, rows: Any) -> DecisionTable:
@@ -211,15 +211,15 @@ class LazyTable(NamedColumns, EngineTable):
         order = {each.name: each.order for each in self._profile.conditions if each.order}
         return DecisionTable(cells, symbolic="all", continuous=self.continuous, order=order)
 
-    def sorted_counts(self, position: int, *, by_class: bool) -> SortedCounts:
+    def _sorted_counts(self, position: int, *, by_class: bool) -> SortedCounts:
         """Count a numeric attribute's rows by value, or by the cells of a quantile grid."""
         column = self._profile.conditions[position]
-        seen = len(self.sample().column(column.name).domain.values)
+        seen = len(self._sample().column(column.name).domain.values)
         has_many = len(self) > value_counts.MOST_VALUES and 2 * seen > value_counts.MOST_VALUES
         n_classes = len(self.classes) if by_class else 1
         return value_counts.sorted_counts(self._profile.frame, column, n_classes, has_many=has_many)
 
-    def cut_by(self, cuts: Any) -> Self:
+    def _cut_by(self, cuts: Any) -> Self:
         """Return the table with each interval's number in place of the values. It takes no scan."""
         if cuts.grouped or cuts.special:
             raise RoughSetsError("On an engine, apply groups and special codes by cuts.to_sql().")
@@ -228,12 +228,12 @@ class LazyTable(NamedColumns, EngineTable):
         intervals = {}
         for name in cuts:
             column, numbers = self._cut(self.column(name), cuts[name], cuts.schema[name])
-            columns[self.position(name)] = column
+            columns[self._position(name)] = column
             intervals[column.key] = numbers
         if intervals:
             frame = frame.with_columns(**intervals)
         table = copy.copy(self)
-        table._sample = None
+        table._kept_sample = None
         table._profile = self._profile._replace(
             frame=frame, conditions=tuple(columns), notes=self.notes + cuts.notes
         )

@@ -139,7 +139,7 @@ class RuleClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  # type:
         method, kind = to_predict(self.method, self.kind, self.model)
         weights, class_weight = sample_weight, self.class_weight
         if method not in LEARNED and (weights is not None or class_weight is not None):
-            labels = table.decision_column.domain.decode(table.class_blocks.keys)
+            labels = table._decision_column.domain.decode(table._class_blocks.keys)
             factors = compute_sample_weight(class_weight, labels)
             table = with_copies(table, factors if weights is None else factors * weights)
             weights = class_weight = None

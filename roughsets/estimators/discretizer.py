@@ -140,12 +140,12 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         """Take these cuts, with what to put out for each interval, a gap and an unknown value."""
         outcomes: dict[str, Any] = {}
         if self.encode == "woe" or self.missing == "interval":
-            if cuts.found_on is None:
+            if cuts._found_on is None:
                 raise RoughSetsError(
                     "A pickled Discretizer holds no rows to weigh other intervals by. Fit one with"
                     " cuts= instead."
                 )
-            table, weights = cuts.found_on
+            table, weights = cuts._found_on
             if self.encode == "woe":
                 by_name = cuts.summary(table, sample_weight=weights).weights()
                 outcomes = {name: [*each, 0] for name, each in by_name.items()}
@@ -158,7 +158,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # typ
         """Return the cuts that these settings give for a table, with no fitting."""
         own = self._options
         if self.encode == "woe" and not self.group:  # so that no count passes for a weight
-            domains = zip(table.conditions, table.parts.conditions.domains, strict=True)
+            domains = zip(table.conditions, table._parts.conditions.domains, strict=True)
             own["attributes"] = [
                 n
                 for n, each in domains

@@ -150,7 +150,7 @@ def fit_table(
         decision=decision,
         identifiers="text" if is_frame(X) else "none",
     )
-    return (DecisionTable if supervised else InformationSystem).from_parts(Parts.of(roles))
+    return (DecisionTable if supervised else InformationSystem)._from_parts(Parts.of(roles))
 
 
 def encode_groups(groups: Any, n_rows: int, taken: Sequence[str] = ()) -> Column:
@@ -167,7 +167,7 @@ def weights_within(table: InformationSystem, X: Any, sample_weight: Any) -> Arra
     if sample_weight is None:
         return None
     weights = checked_weights(sample_weight, len(X if isinstance(X, Sized) else np.asarray(X)))
-    return weights[table.universe.rows_at(np.arange(len(table)))]
+    return weights[table._universe.rows_at(np.arange(len(table)))]
 
 
 def check_given(estimator: Any, y: Any) -> None:
@@ -217,7 +217,7 @@ class ClassifierInputs:
     ) -> DecisionTable:
         fitted = fit_table(self, X, y, groups, supervised=True, keeps_order=keeps_order)
         table = decision_table(fitted, type(self).__name__)
-        first_rows = table.universe.rows_at(table.class_blocks.representatives())
+        first_rows = table._universe.rows_at(table._class_blocks.representatives())
         self.classes_ = _labels(y)[first_rows]
         return table
 

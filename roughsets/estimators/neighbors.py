@@ -58,7 +58,7 @@ class FuzzyRoughClassifier(ClassifierInputs, ClassifierMixin, BaseEstimator):  #
         check_count("neighbors", self.neighbors, 1)
         table = self._fit_classes(X, y)
         self._known = coordinates(table, range(len(table.conditions)), 1)
-        self._labels = table.class_blocks.keys
+        self._labels = table._class_blocks.keys
         self._scales = {name: Scale.of(table.column(name)) for name in table.continuous}
         self._schema = table.schema
         self.notes_ = table.notes

@@ -207,7 +207,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
     def _fit_reduct(self, table: DecisionTable, limits: dict[str, Any]) -> None:
         keeps_dependency = self.kind == "positive"
         model = self.model or _model_of(self._guide if keeps_dependency else self.kind)
-        needs_cuts = table.continuous and not (model and model.takes_measurements)
+        needs_cuts = table.continuous and not (model and model._takes_measurements)
         self.cuts_ = find_cuts(table, "auto") if needs_cuts else Cuts({})
         cut = self.cuts_.apply(table) if self.cuts_ else table
         if self.search:
@@ -215,7 +215,7 @@ class ReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
             self.reason_ = "Stopped where no single feature gains enough."
         else:
             kind = model if model and keeps_dependency else self.kind
-            by_default = self.model.default_tolerance if self.model else 0
+            by_default = self.model._default_tolerance if self.model else 0
             tolerance = by_default if self.tolerance is None else self.tolerance
             self.selection_ = find_reduct(cut, kind, tolerance, by=self._guide, **limits)
             self.reason_ = f"Stopped at a reduct, within the tolerance {tolerance}."

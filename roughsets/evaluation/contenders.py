@@ -44,7 +44,7 @@ def _name_of(given: Any) -> str:
     if isinstance(given, str):
         return given
     if isinstance(given, Measure | Model):
-        return given.name if isinstance(given, Measure) else given.title
+        return given.name if isinstance(given, Measure) else given._title
     name = getattr(given, "method", None) or getattr(given, "__name__", None)
     return name if isinstance(name, str) else type(given).__name__
 
@@ -73,8 +73,8 @@ def contender_of(table: DecisionTable, given: Any) -> Contender:
                 " attribute its cuts, or [] for none."
             )
         for name in cuts:
-            table.position(name)  # refuses a name that the table lacks
-        return Contender(partial(_cut, cuts.step)) if cuts.step.looks else _as_given(cuts)
+            table._position(name)  # refuses a name that the table lacks
+        return Contender(partial(_cut, cuts._step)) if cuts._step.looks else _as_given(cuts)
     if isinstance(given, type):
         raise RoughSetsError(f"Give an instance, {given.__name__}(), not the class.")
     if hasattr(given, "cuts_for"):
@@ -87,7 +87,7 @@ def contender_of(table: DecisionTable, given: Any) -> Contender:
         return Contender(partial(_transformed, given))
     if not isinstance(given, DecisionTable):
         given = DecisionTable(given, table.decision, symbolic="all")
-    if not np.array_equal(given.decision_column.texts(""), table.decision_column.texts("")):
+    if not np.array_equal(given._decision_column.texts(""), table._decision_column.texts("")):
         raise RoughSetsError("A discretized table must have the same decisions, row for row.")
     other = given.select([name for name in given.conditions if name not in table.set_aside])
     if other.recipe.looks:
@@ -96,7 +96,7 @@ def contender_of(table: DecisionTable, given: Any) -> Contender:
 
 
 def _cut(step: Step, table: DecisionTable, rows: Array) -> DecisionTable:
-    cut: DecisionTable = step(table.at(rows)).apply(table)
+    cut: DecisionTable = step(table._at(rows)).apply(table)
     return cut
 
 
@@ -105,20 +105,20 @@ def _as_given(cuts: Cuts) -> Contender:
         # A selection that was redone may hold attributes for which there are no cuts.
         given = dict.fromkeys(table.continuous, ()) | dict(cuts)
         present = {name: given[name] for name in table.conditions if name in given}
-        return Cuts(present, schema=table.schema_of_types).apply(table)
+        return Cuts(present, schema=table._schema_of_types).apply(table)
 
     return Contender(fit, fixed=True)
 
 
 def _searched(search: Any, table: DecisionTable, rows: Array) -> DecisionTable:
     """Call a function on the rows, or run `quickreduct` by a measure or a model."""
-    seen = table.at(rows)
+    seen = table._at(rows)
     if isinstance(search, Measure | Model):
         model = search.model if isinstance(search, Measure) else search
-        if seen.continuous and not (isinstance(model, Model) and model.takes_measurements):
+        if seen.continuous and not (isinstance(model, Model) and model._takes_measurements):
             seen = find_cuts(seen, "auto").apply(seen)
         search = partial(quickreduct, by=search)
-    return table.select(sorted(as_list(search(seen)), key=table.position))
+    return table.select(sorted(as_list(search(seen)), key=table._position))
 
 
 def _selected(selector: Any, table: DecisionTable, rows: Array) -> DecisionTable:
@@ -142,7 +142,7 @@ def _transformed(transformer: Any, table: DecisionTable, rows: Array) -> Decisio
     columns = [numbers_of(table.column(name)) for name in table.continuous]
     values = stacked(columns, transformer, rows)
     try:
-        fitted = transformer.fit(values[rows], table.class_blocks.keys[rows])
+        fitted = transformer.fit(values[rows], table._class_blocks.keys[rows])
         output = as_matrix(fitted.transform(values))
     except ValueError as error:
         raise RoughSetsError(
@@ -153,19 +153,19 @@ def _transformed(transformer: Any, table: DecisionTable, rows: Array) -> Decisio
         output = np.where(is_gap, np.nan, output)
     names = table.continuous if same_width else [f"output {j}" for j in range(output.shape[1])]
     cut = encode_matrix(names, output).columns()
-    symbolic = [each for each in table.parts.conditions.columns() if not each.domain.continuous]
+    symbolic = [each for each in table._parts.conditions.columns() if not each.domain.continuous]
     conditions = Matrix.of([*symbolic, *cut], len(table))
-    return table.from_parts(table.parts._replace(conditions=conditions))
+    return table._from_parts(table._parts._replace(conditions=conditions))
 
 
 def cuts_on_each(table: DecisionTable, given: DecisionTable) -> list[int]:
     """Count the cuts of each attribute that is not as it was `given`."""
-    before = {column.name: column.domain for column in given.parts.conditions.columns()}
+    before = {column.name: column.domain for column in given._parts.conditions.columns()}
 
     def is_changed(name: str, domain: Domain) -> bool:
         if name not in before or before[name].continuous:
             return True
         return domain.cuts != before[name].cuts or len(domain.values) != len(before[name].values)
 
-    columns = table.parts.conditions.columns()
+    columns = table._parts.conditions.columns()
     return [max(len(c.domain.values) - 1, 0) for c in columns if is_changed(c.name, c.domain)]

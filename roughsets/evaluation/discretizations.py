@@ -184,7 +184,7 @@ class Evaluation(Rows[Verdict]):
         return {**super().to_dict(), **choice, "notes": list(self.notes), "conflicts": conflicts}
 
     def _sections(self) -> Iterator[Section]:
-        yield self.grid()
+        yield self._grid()
         yield from ("", shown(self.reason), *self.notes)
         if self.conflicts:
             yield from ("", "The measures disagree on this choice:", *map(repr, self.conflicts))
@@ -294,7 +294,7 @@ def _verdict(
     cuts = cuts_on_each(table, given)
     if table.continuous:
         raise RoughSetsError(f"{name!r} leaves {listed(table.continuous)} continuous.")
-    (measured,) = measure_each(table, [table.positions()], measures)
+    (measured,) = measure_each(table, [table._positions()], measures)
     return Verdict(
         name,
         sum(cuts),
@@ -309,10 +309,10 @@ def _verdict(
         seconds=seconds,
         unbeaten=True,
         measured=measured,
-        _points={each.name: each.domain.cuts or () for each in table.parts.conditions.columns()},
+        _points={each.name: each.domain.cuts or () for each in table._parts.conditions.columns()},
     )
 
 
 def _inconsistency(table: DecisionTable) -> float:
-    commonest = table.blocks(table.positions()).commonest(table.class_blocks)
+    commonest = table._blocks(table._positions()).commonest(table._class_blocks)
     return (len(table) - int(commonest.sum())) / len(table)

@@ -20,8 +20,8 @@ def numbers_of(column: Column) -> Array:
 
 def as_floats(table: DecisionTable) -> Array:
     """Return the conditions by row: numbers as they are, and symbols as their codes."""
-    rows = np.array(table.codes.T, np.float64, order="C")
-    for place, column in enumerate(table.parts.conditions.columns()):
+    rows = np.array(table._codes.T, np.float64, order="C")
+    for place, column in enumerate(table._parts.conditions.columns()):
         if column.domain.is_numeric:
             rows[:, place] = numbers_of(column)
     return rows
@@ -61,12 +61,12 @@ def fit_rows(estimator: Any, values: Array, table: DecisionTable, train: Array) 
             if hasattr(step, "fit") and has_fit_parameter(step, "groups"):
                 arguments[f"{prefix}groups"] = train if groups is None else groups[train]
     with config_context(enable_metadata_routing=False):  # which would refuse the prefixes
-        estimator.fit(values[train], table.class_blocks.keys[train].astype(np.int64), **arguments)
+        estimator.fit(values[train], table._class_blocks.keys[train].astype(np.int64), **arguments)
 
 
 def for_judge(table: DecisionTable, classifier: Any, train: Array) -> Array:
     """Return the codes, and the numbers of any attribute that is still continuous."""
-    columns = table.parts.conditions.columns()
+    columns = table._parts.conditions.columns()
     values = [numbers_of(each) if each.domain.continuous else each.codes for each in columns]
     return stacked(values, classifier, train)
 
@@ -76,7 +76,7 @@ def for_contender(table: DecisionTable, estimator: Any, train: Array, *, one_hot
 
     One of our own estimators takes codes, and is told which columns hold them.
     """
-    columns = table.parts.conditions.columns()
+    columns = table._parts.conditions.columns()
     first = step_at(estimator, 0)
     if hasattr(first, "symbolic") and hasattr(first, "continuous"):
         one_hot = False

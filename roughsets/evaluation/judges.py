@@ -25,7 +25,7 @@ def judge(table: DecisionTable, train: Array, test: Array, classifier: Any = Non
     table = without_unlearned(table)
     if classifier is None or not table.conditions:
         if table.continuous:
-            table = find_cuts(table.at(train), "frequency").apply(table)
+            table = find_cuts(table._at(train), "frequency").apply(table)
         return _naive_bayes(table, train, test)
     from sklearn.base import clone
 
@@ -36,7 +36,7 @@ def answers_of(
     classifier: Any, rows: Array, table: DecisionTable, train: Array, test: Array
 ) -> Answers:
     """Fit a scikit-learn classifier to some of the `rows`, and let it answer for the others."""
-    classes = table.class_blocks.keys.astype(np.int64)
+    classes = table._class_blocks.keys.astype(np.int64)
     fit_rows(classifier, rows, table, train)
     answers = Answers(classes[test], classifier.predict(rows[test]))
     if hasattr(classifier, "predict_proba"):
@@ -50,10 +50,10 @@ def answers_of(
 
 def _naive_bayes(table: DecisionTable, train: Array, test: Array) -> Answers:
     """Answer by naive Bayes with Laplace's correction, which has nothing to tune."""
-    classes = table.class_blocks.take(train)
+    classes = table._class_blocks.take(train)
     sizes = classes.sizes()
     likelihoods = np.zeros((len(test), len(sizes)))
-    for codes, arity in zip(table.codes, table.arities.tolist(), strict=True):
+    for codes, arity in zip(table._codes, table._arities.tolist(), strict=True):
         cells = codes[train].astype(np.int64) * classes.bound + classes.keys
         counts = np.bincount(cells, minlength=arity * classes.bound).reshape(arity, -1)
         likelihoods += np.log((counts + 1) / (sizes + arity))[codes[test]]
@@ -61,4 +61,4 @@ def _naive_bayes(table: DecisionTable, train: Array, test: Array) -> Answers:
     chances = np.exp(scores - scores.max(axis=1, keepdims=True))
     chances /= chances.sum(axis=1, keepdims=True)
     evenly = np.where(sizes > 0, likelihoods, -np.inf).argmax(axis=1)
-    return Answers(table.class_blocks.keys[test], scores.argmax(axis=1), chances, evenly=evenly)
+    return Answers(table._class_blocks.keys[test], scores.argmax(axis=1), chances, evenly=evenly)

@@ -42,7 +42,7 @@ class Contribution(NamedTuple):
 class Significance(Rows[Contribution]):
     """γ, its mean and its p-value under shuffled decisions, and a row for each attribute."""
 
-    headings: ClassVar = {
+    _HEADINGS: ClassVar = {
         "attribute": "attribute",
         "gamma_lost": "γ lost without it",
         "p_value": "p",
@@ -133,7 +133,7 @@ def significance(
     table = decision_table(table, "significance")
     check_count("rounds", rounds, 1)
     check_count("seed", seed, 0)
-    names = table.names(table.positions(attributes))
+    names = table._names(table._positions(attributes))
     recipe = _recipe(table, attributes)
     redone = recipe.looks
     source = recipe.source
@@ -145,7 +145,7 @@ def significance(
     groups, notes = observations_of(table)
     tested = table, names
     if groups is not None and len(rows := without_copies(table, groups)) < n:
-        source, groups = source.at(rows), numbered(groups[rows])
+        source, groups = source._at(rows), numbered(groups[rows])
         tested = _shuffled(recipe, source, table.decision, np.arange(len(source)))
     observed = strength(*tested)
     gains = _gains(*tested).take(np.arange(len(names)), mode="clip")
@@ -184,7 +184,7 @@ def _recipe(table: DecisionTable, attributes: Names | None) -> Recipe:
     if isinstance(attributes, Attributes) and attributes.table is not None:
         origin = attributes.table  # which has them all, where `table` may have dropped some
         if len(origin) == len(table) and share_decisions(origin, table):
-            return origin.recipe.then(attributes.step)
+            return origin.recipe.then(attributes._step)
     chosen = table if attributes is None else table.select(attributes)
     return chosen.recipe if chosen.recipe.looks else Recipe(chosen)
 
@@ -193,15 +193,15 @@ def _shuffled(
     recipe: Recipe, source: DecisionTable, name: str, order: Array
 ) -> tuple[DecisionTable, tuple[str, ...]]:
     """Redo the steps with one column of their source in another order."""
-    parts = source.parts
+    parts = source._parts
     column = source.column(name)
     if name == source.decision:
         parts = parts._replace(decision=column._replace(codes=column.codes[order]))
     else:
-        codes = source.codes.copy()
-        codes[source.position(name)] = column.codes[order]
+        codes = source._codes.copy()
+        codes[source._position(name)] = column.codes[order]
         parts = parts._replace(conditions=parts.conditions._replace(codes=codes))
-    table, _ = recipe.learn(source.from_parts(parts))
+    table, _ = recipe.learn(source._from_parts(parts))
     return table, table.conditions
 
 
@@ -217,5 +217,5 @@ def _pure_sum_then_positive(table: DecisionTable, names: Iterable[str]) -> Any:
 
 def _gains(table: DecisionTable, names: Iterable[str]) -> Array:
     """Return the Gain that each attribute adds as it joins; a lone 0 for no attributes."""
-    steps = measure_prefixes(table, table.positions(names))
+    steps = measure_prefixes(table, table._positions(names))
     return np.diff([step.gain for step in steps] or [0], prepend=0)

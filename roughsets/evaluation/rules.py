@@ -135,8 +135,8 @@ def answers_by_rules(
     test: Array,
 ) -> Answers:
     """Induce rules from the training rows, and let them answer for the others."""
-    rules, unseen = induce(table.at(train), train), table.at(test)
+    rules, unseen = induce(table._at(train), train), table._at(test)
     rows = new_rows_of(unseen, rules.schema, rules.attributes)
     chances = rules.predict_proba(rows) if with_chances else None
     predicted = winners(rules, rows)
-    return Answers(unseen.class_blocks.keys, predicted, chances, attributes=rules.attributes)
+    return Answers(unseen._class_blocks.keys, predicted, chances, attributes=rules.attributes)

@@ -37,9 +37,9 @@ class Answers(NamedTuple):
 
         Those of the training rows would lean away from the test rows, and be too easy to beat.
         """
-        shares = table.class_blocks.sizes() / len(table)
+        shares = table._class_blocks.sizes() / len(table)
         commonest = np.full(len(test), shares.argmax())
-        return cls(table.class_blocks.keys[test], commonest, np.tile(shares, (len(test), 1)))
+        return cls(table._class_blocks.keys[test], commonest, np.tile(shares, (len(test), 1)))
 
 
 class Scorer(NamedTuple):
@@ -93,10 +93,10 @@ class Scorer(NamedTuple):
     ) -> Array:
         from roughsets.evaluation.replay import replayed_score
 
-        classes = np.flatnonzero(table.class_blocks.sizes())
+        classes = np.flatnonzero(table._class_blocks.sizes())
         labels = np.arange(len(classes))
         if self.takes_labels:
-            labels = np.array(table.decision_column.domain.values[classes].tolist())
+            labels = np.array(table._decision_column.domain.values[classes].tolist())
         rows = as_floats(table)
         try:
             scores = np.array(

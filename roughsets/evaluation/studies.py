@@ -226,7 +226,7 @@ def _classify(classifier: Any, table: DecisionTable, train: Array, test: Array) 
 
     started, classifier = time.perf_counter(), clone(classifier)
     if hasattr(classifier, "rules_for"):  # whose options name the table's attributes
-        rules = classifier.rules_for(table.at(train))
+        rules = classifier.rules_for(table._at(train))
         answers = answers_by_rules(lambda *_: rules, True, table, train, test)
         return answers._replace(size=rules.size, seconds=time.perf_counter() - started)
     rows = for_contender(table, classifier, train, one_hot=True)

@@ -37,9 +37,9 @@ class Model(Kind):
     """A way to approximate, and so a kind of reduct. `Relation` makes one of a function."""
 
     #: The share of the dependency that `find_reduct` may lose by default.
-    default_tolerance: ClassVar[float] = 0
+    _default_tolerance: ClassVar[float] = 0
     #: Whether continuous attributes serve as they are. If not, the selector and commands cut them.
-    takes_measurements: ClassVar[bool] = True
+    _takes_measurements: ClassVar[bool] = True
 
     @property
     def is_monotone(self) -> bool:
@@ -62,7 +62,7 @@ class Model(Kind):
     def _positions(self, table: InformationSystem, attributes: Names | None) -> Sequence[int]:
         if not isinstance(table, InformationSystem):
             table = decision_table(table, type(self).__name__)
-        return table.positions(attributes, any_type=True)
+        return table._positions(attributes, any_type=True)
 
     @abstractmethod
     def _counts(self, table: InformationSystem, positions: Sequence[int]) -> Array: ...
@@ -81,19 +81,19 @@ class Model(Kind):
         [[2, 0], [2, 0], [1, 1], [1, 1], [0, 1]]
         """
         positions = self._positions(table, attributes)
-        if len(table) * table.class_blocks.bound > _MOST_COUNTS:
+        if len(table) * table._class_blocks.bound > _MOST_COUNTS:
             raise RoughSetsError(
-                f"The counts of {len(table):,} objects × {table.class_blocks.bound:,} classes are"
+                f"The counts of {len(table):,} objects × {table._class_blocks.bound:,} classes are"
                 f" past the limit of {_MOST_COUNTS:,}."
             )
         return self._counts(table, positions)
 
-    def counts_beside(
+    def _counts_beside(
         self, table: InformationSystem, chosen: Sequence[int], candidates: Array
     ) -> Iterator[Array]:
         """Yield the counts for each candidate in turn, beside the `chosen` attributes."""
         for candidate in candidates.tolist():
-            yield self.counts(table, table.names([*chosen, candidate]))
+            yield self.counts(table, table._names([*chosen, candidate]))
 
     def memberships(self, table: DecisionTable, attributes: Names | None = None) -> Array:
         """Return each object's membership of the positive region: 0 or 1, but for `Fuzzy`."""
@@ -124,7 +124,7 @@ class Model(Kind):
             check_count("max_length", max_length, 0)
         request = Request(
             kind=self,
-            tolerance=self.default_tolerance if tolerance is None else tolerance,
+            tolerance=self._default_tolerance if tolerance is None else tolerance,
             by=None,
             required=names_of(table, required),
             forbidden=names_of(table, forbidden),
@@ -132,7 +132,7 @@ class Model(Kind):
         )
         return cast(ModelReduct, request.find(table))
 
-    def criterion(self, table: InformationSystem, tolerance: float) -> Dependency:
+    def _criterion(self, table: InformationSystem, tolerance: float) -> Dependency:
         """Return the criterion that all but the share `tolerance` of the dependency is kept."""
         positions = self._positions(table, None)
         dependency = self._dependency(decision_table(table, type(self).__name__), positions)
@@ -152,12 +152,12 @@ class Model(Kind):
             rows.append(Measured(prefix, values))
         return Steps(rows, ["dependency", *others])
 
-    def completed(self, reduct: Reduct, criterion: Dependency) -> ModelReduct:
+    def _completed(self, reduct: Reduct, criterion: Dependency) -> ModelReduct:
         """Return the reduct with its dependency, and that of all attributes."""
         table = reduct.table
         return ModelReduct(
             **{each.name: getattr(reduct, each.name) for each in fields(reduct)},
             model=self,
-            dependency=criterion.value(table.positions(reduct, any_type=True)),
-            full_dependency=criterion.value(table.positions(any_type=True)),
+            dependency=criterion.value(table._positions(reduct, any_type=True)),
+            full_dependency=criterion.value(table._positions(any_type=True)),
         )

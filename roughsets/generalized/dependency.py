@@ -54,7 +54,7 @@ class Dependency(OnPositions, Valued[tuple[int, ...]]):
     @cached_property
     def by_content(self) -> Array:
         """The rows in an order that does not depend on that of the table."""
-        return np.lexsort([*self.table.codes, self.table.class_blocks.keys])
+        return np.lexsort([*self.table._codes, self.table._class_blocks.keys])
 
     def guiding_rows(self, flags: Array) -> Array:
         """Return the flagged rows, or an even sample of them."""

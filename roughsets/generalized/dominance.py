@@ -120,15 +120,15 @@ class Dominance(SpatialModel):
 
     def _ranks(self, table: DecisionTable) -> Array:
         """Return a number for each object's class that is higher for a better one."""
-        return table.class_blocks.keys.astype(np.int64) * self._direction(table, table.decision)
+        return table._class_blocks.keys.astype(np.int64) * self._direction(table, table.decision)
 
     def _granules(self, table: InformationSystem, positions: Sequence[int]) -> Granules:
         """Return the objects that dominate each."""
         self._check_names(table)
-        names = table.names(positions)
+        names = table._names(positions)
         directions = np.array([self._direction(table, name) for name in names]).reshape(-1, 1)
         n_known = np.array([len(table.column(name).domain.values) for name in names]).reshape(-1, 1)
-        codes = table.codes[list(positions)]
+        codes = table._codes[list(positions)]
         goodness = codes * np.where(directions < 0, -1.0, 1.0)
         values = np.where(codes < n_known, goodness, np.nan)
         other_end = np.where(directions == 0, values, np.nan)  # unbounded, unless it is nominal
@@ -142,10 +142,10 @@ class Dominance(SpatialModel):
             above, below = below, above
         return [above._replace(contradicts=np.less), below._replace(contradicts=np.greater)]
 
-    def unions(self, table: DecisionTable, positions: Sequence[int]) -> Iterator[Union]:
+    def _unions(self, table: DecisionTable, positions: Sequence[int]) -> Iterator[Union]:
         """Yield the unions from a code up, and then those down. The narrowest come first."""
         rising, falling = self._cones(table, positions)
-        classes, last = table.class_blocks.keys, table.class_blocks.bound - 1
+        classes, last = table._class_blocks.keys, table._class_blocks.bound - 1
         for code in range(last, 0, -1):
             yield Union(code, True, classes >= code, rising, self._allowed(classes < code))
         for code in range(last):
@@ -158,12 +158,12 @@ class Dominance(SpatialModel):
         cones = self._cones(table, positions)
         if not self.consistency:
             return GranuleDependency(table, cones)
-        return _ConsistentEnough(table, cones, list(self.unions(table, positions)))
+        return _ConsistentEnough(table, cones, list(self._unions(table, positions)))
 
     def at_least(self, table: DecisionTable, decision: Any) -> ObjectSet:
         """Return the upward union: the objects of this class or a better one."""
         ranks = self._ranks(decision_table(table, "Dominance"))
-        return ObjectSet.where(table.universe, ranks >= ranks[table.concept(decision).mask][0])
+        return ObjectSet._where(table._universe, ranks >= ranks[table.concept(decision).mask][0])
 
     def at_most(self, table: DecisionTable, decision: Any) -> ObjectSet:
         """Return the downward union: the objects of this class or a worse one."""
@@ -174,11 +174,11 @@ class Dominance(SpatialModel):
     ) -> Approximation:
         """Approximate a union of classes. One between others is what its two unions share."""
         table = decision_table(table, "Dominance")
-        unions = self.unions(table, self._positions(table, attributes))
-        classes = table.class_blocks.keys
-        inside = table.universe.subset(objects).mask
+        unions = self._unions(table, self._positions(table, attributes))
+        classes = table._class_blocks.keys
+        inside = table._universe.subset(objects).mask
         if not inside.any():
-            return approximation(table.universe, inside, inside)
+            return approximation(table._universe, inside, inside)
         first, last = int(classes[inside].min()), int(classes[inside].max())
         if not np.array_equal(inside, (first <= classes) & (classes <= last)):
             raise RoughSetsError(
@@ -191,7 +191,7 @@ class Dominance(SpatialModel):
                 lower &= union.lower()
             if union.code == (last + 1 if union.upward else first - 1):  # the classes beyond it
                 upper &= ~union.lower()
-        return approximation(table.universe, lower, upper)
+        return approximation(table._universe, lower, upper)
 
     def induce_rules(
         self,

@@ -101,7 +101,7 @@ class Fuzzy(SpatialModel):
     t_norm: str = "min"
     owa: int | Sequence[float] = 1
     spread: str = "range"
-    default_tolerance: ClassVar = 0.1
+    _default_tolerance: ClassVar = 0.1
 
     def __post_init__(self) -> None:
         check_choice("t-norm", self.t_norm, _T_NORMS)
@@ -131,12 +131,12 @@ class Fuzzy(SpatialModel):
         """Return how unlike each object is to all outside the set, and how like one inside it."""
         cells = self._cells(table, self._positions(table, attributes))
         space = Space(cells, cells, range(len(cells.lows)))
-        inside = table.universe.subset(objects).mask
+        inside = table._universe.subset(objects).mask
         everyone = np.arange(len(table))
         how, weights = _T_NORMS[self.t_norm], owa_weights(self.owa)
         to_outside = space.nearest(everyone, ~inside, how, weights)[:, 0]
         to_inside = space.nearest(everyone, inside, how, weights)[:, 0]
-        return FuzzyApproximation(to_outside, 1 - to_inside, table.universe)
+        return FuzzyApproximation(to_outside, 1 - to_inside, table._universe)
 
 
 def owa_weights(owa: Any) -> Array:
@@ -163,7 +163,7 @@ class _FuzzyDependency(RowByRow):
         self.weights = weights
 
     def _to_other_classes(self, space: Space, rows: Array) -> Array:
-        classes = self.table.class_blocks.keys
+        classes = self.table._class_blocks.keys
         distances = np.empty((len(rows), space.width))
         for label, places in by_class(classes[rows]):
             distances[places] = space.nearest(

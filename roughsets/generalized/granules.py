@@ -58,11 +58,11 @@ class SpatialModel(Model):
         counts: Array = self._by_candidate(table, positions, NO_CANDIDATE)[0]
         return counts
 
-    def counts_beside(
+    def _counts_beside(
         self, table: InformationSystem, chosen: Sequence[int], candidates: Array
     ) -> Iterator[Array]:
         """Yield the counts for each candidate in turn, beside the `chosen` attributes."""
-        step = 1 + _COUNTS_AT_A_TIME // (len(table) * table.class_blocks.bound)
+        step = 1 + _COUNTS_AT_A_TIME // (len(table) * table._class_blocks.bound)
         for start in range(0, len(candidates), step):
             yield from self._by_candidate(table, chosen, candidates[start : start + step])
 
@@ -72,20 +72,20 @@ class SpatialModel(Model):
         subjects, others, radius, _ = self._granules(table, [*chosen, *candidates.tolist()])
         places = np.arange(len(chosen), len(chosen) + len(candidates))
         space = Space(subjects, others, range(len(chosen)), places)
-        classes = table.class_blocks
+        classes = table._class_blocks
         amounts = [self._amounts(space, classes.keys == c, radius).T for c in range(classes.bound)]
         return np.stack(amounts, axis=2)
 
 
 def approximation(universe: Universe, lower: Array, upper: Array) -> Approximation:
     """Make an approximation of two rows of flags."""
-    return Approximation(ObjectSet.where(universe, lower), ObjectSet.where(universe, upper))
+    return Approximation(ObjectSet._where(universe, lower), ObjectSet._where(universe, upper))
 
 
 def block_counts(table: InformationSystem, positions: Sequence[int]) -> Array:
     """Return how many objects of each class are in each object's block."""
-    blocks = table.blocks(positions).numbered()
-    counts: Array = Contingency.of(blocks, table.class_blocks).dense()[blocks.keys]
+    blocks = table._blocks(positions).numbered()
+    counts: Array = Contingency._of(blocks, table._class_blocks).dense()[blocks.keys]
     return counts
 
 
@@ -113,7 +113,7 @@ class GranuleDependency(RowByRow):
 
     def grader(self, chosen: Sequence[int]) -> Callable[[Array], Array]:
         """Flag the positive objects. The search around each ends at its first contradiction."""
-        classes = self.table.class_blocks.keys
+        classes = self.table._class_blocks.keys
         spaces = [Space(each.subjects, each.others, chosen) for each in self.relations]
 
         def are_positive(rows: Array) -> Array:
@@ -132,7 +132,7 @@ class GranuleDependency(RowByRow):
 
         Dependency itself would be a poor guide: it is zero until nearly enough attributes join.
         """
-        classes = self.table.class_blocks.keys
+        classes = self.table._class_blocks.keys
         merits = np.zeros(len(candidates))
         unsettled = self.guiding_rows(memberships < 1)
         for subjects, others, radius, contradicts in self.relations:

@@ -49,7 +49,7 @@ class Incomplete(SpatialModel):
 
     missing: str = "marked"
     approximations: str = "concept"
-    takes_measurements: ClassVar = False
+    _takes_measurements: ClassVar = False
 
     def __post_init__(self) -> None:
         check_choice("meaning of a missing cell", self.missing, ("any", "lost", "marked"))
@@ -62,9 +62,9 @@ class Incomplete(SpatialModel):
         """Whether no attribute can lower the dependency, by taking an object from another's set."""
         return self.approximations == "singleton" or self.missing == "lost"
 
-    def gaps(self, column: Column) -> tuple[Array, Array]:
+    def _gaps(self, column: Column) -> tuple[Array, Array]:
         """Flag the cells that are missing, and those among them that match any value."""
-        is_star = column.wild_stars()
+        is_star = column._wild_stars()
         is_gap = is_star | (column.codes == len(column.domain.values))
         if self.missing == "any":
             return is_gap, is_gap
@@ -78,10 +78,10 @@ class Incomplete(SpatialModel):
         return is_gap, is_star
 
     def _granules(self, table: InformationSystem, positions: Sequence[int]) -> Granules:
-        subjects = table.codes[list(positions)].astype(np.float64)
+        subjects = table._codes[list(positions)].astype(np.float64)
         others = subjects.copy()
         for place, position in enumerate(positions):
-            is_gap, is_any = self.gaps(table.parts.conditions.column(position))
+            is_gap, is_any = self._gaps(table._parts.conditions.column(position))
             subjects[place, is_gap] = others[place, is_any] = np.nan
         return Granules(points(subjects), points(others))
 
@@ -97,8 +97,8 @@ class Incomplete(SpatialModel):
     ) -> ObjectSet:
         """Return the characteristic set of the object at a row of the input."""
         relation = self._granules(table, self._positions(table, attributes))
-        return ObjectSet.where(
-            table.universe, relation.granules_of(table.universe.subset([row]).mask)
+        return ObjectSet._where(
+            table._universe, relation.granules_of(table._universe.subset([row]).mask)
         )
 
     def approximate(
@@ -106,12 +106,12 @@ class Incomplete(SpatialModel):
     ) -> Approximation:
         """Return the lower and upper approximation of `objects` by `attributes` (default: all)."""
         relation = self._granules(table, self._positions(table, attributes))
-        inside = table.universe.subset(objects).mask
+        inside = table._universe.subset(objects).mask
         lower = ~relation.meets(~inside)
         upper = inside if self.approximations == "concept" else relation.meets(inside)
         if self.approximations != "singleton":
             lower, upper = relation.granules_of(lower), relation.granules_of(upper)
-        return approximation(table.universe, lower, upper)
+        return approximation(table._universe, lower, upper)
 
     def probable(
         self,
@@ -138,10 +138,10 @@ class Incomplete(SpatialModel):
         """
         check_probability(probability)
         relation = self._granules(table, self._positions(table, attributes))
-        inside = table.universe.subset(objects).mask
+        inside = table._universe.subset(objects).mask
         members, others = relation.amounts(inside), relation.amounts(~inside)
         is_likely = inside & (members / (members + others) >= probability)
-        return ObjectSet.where(table.universe, relation.granules_of(is_likely))
+        return ObjectSet._where(table._universe, relation.granules_of(is_likely))
 
 
 def check_probability(probability: float) -> None:

@@ -47,7 +47,7 @@ class Multigranulation(Model):
 
     granulations: Sequence[Names]
     strategy: str = "optimistic"
-    takes_measurements: ClassVar = False
+    _takes_measurements: ClassVar = False
 
     def __post_init__(self) -> None:
         check_choice("strategy", self.strategy, ("optimistic", "pessimistic"))
@@ -61,10 +61,10 @@ class Multigranulation(Model):
 
     def _within(self, table: InformationSystem, positions: Sequence[int]) -> list[Sequence[int]]:
         """Return the positions that each granulation keeps."""
-        kept = set(table.names(positions))
+        kept = set(table._names(positions))
         for name in {name for each in self.granulations for name in as_list(each)} - kept:
-            table.recipe.origin.position(name)  # a selection may have dropped it since
-        return [table.positions([n for n in as_list(g) if n in kept]) for g in self.granulations]
+            table.recipe.origin._position(name)  # a selection may have dropped it since
+        return [table._positions([n for n in as_list(g) if n in kept]) for g in self.granulations]
 
     def _agreed(self, flags: Sequence[Array]) -> Array:
         """Join each granulation's flags for the objects that are in a lower approximation."""
@@ -76,17 +76,19 @@ class Multigranulation(Model):
     ) -> Approximation:
         """Return the lower and upper approximation of `objects` by `attributes` (default: all)."""
         granulations = self._within(table, self._positions(table, attributes))
-        objects = table.universe.subset(objects)
+        objects = table._universe.subset(objects)
         inside = [shares(table, objects, each)[0] for each in granulations]
         lower = self._agreed([share == 1 for share in inside])
-        return approximation(table.universe, lower, ~self._agreed([share == 0 for share in inside]))
+        return approximation(
+            table._universe, lower, ~self._agreed([share == 0 for share in inside])
+        )
 
     def _counts(self, table: InformationSystem, positions: Sequence[int]) -> Array:
         granulations = self._within(table, positions)
         if self.strategy == "pessimistic":
-            return counts_by_flags(_unions(table, granulations), table.class_blocks)
+            return counts_by_flags(_unions(table, granulations), table._class_blocks)
         purest = np.argmax([_own_shares(table, each) for each in granulations], axis=0)[:, None]
-        counts = np.zeros((len(table), table.class_blocks.bound), np.int64)
+        counts = np.zeros((len(table), table._class_blocks.bound), np.int64)
         for place, each in enumerate(granulations):
             np.copyto(counts, block_counts(table, each), where=purest == place)
         return counts
@@ -106,7 +108,7 @@ class Multigranulation(Model):
         [(('a',),)]
         """
         table = decision_table(table, "granular_reducts")
-        granulations = self._within(table, table.positions(any_type=True))
+        granulations = self._within(table, table._positions(any_type=True))
         is_pure = np.array([_own_shares(table, each) == 1 for each in granulations])
         # An object needs one of the granulations that take it in, or one of those that keep it out.
         settles = is_pure if self.strategy == "optimistic" else ~is_pure
@@ -120,8 +122,8 @@ class Multigranulation(Model):
 
 def _own_shares(table: InformationSystem, positions: Sequence[int]) -> Array:
     """Return the share that each object's class has in its block."""
-    blocks = table.blocks(positions)
-    cells = blocks.meet(table.class_blocks)
+    blocks = table._blocks(positions)
+    cells = blocks.meet(table._class_blocks)
     own: Array = cells.sizes()[cells.keys] / blocks.sizes()[blocks.keys]
     return own
 
@@ -130,7 +132,7 @@ def _unions(
     table: InformationSystem, granulations: Sequence[Sequence[int]]
 ) -> Iterator[tuple[Array, Array]]:
     """Yield some objects at a time, with flags for those that share any block with each."""
-    partitions = [table.blocks(each).keys for each in granulations]
+    partitions = [table._blocks(each).keys for each in granulations]
     step = 1 + _PAIRS_AT_A_TIME // len(table)
     for rows in np.split(np.arange(len(table)), range(step, len(table), step)):
         yield rows, np.any([keys[rows, None] == keys for keys in partitions], axis=0)

@@ -99,10 +99,10 @@ def select_objects(
     """
     table = decision_table(table, "select_objects")
     check_count("neighbors", neighbors, 1)
-    positions: Sequence[int] = table.positions(attributes, any_type=True)
-    classes = table.class_blocks.keys
+    positions: Sequence[int] = table._positions(attributes, any_type=True)
+    classes = table._class_blocks.keys
     scores = np.vstack([*class_scores(coordinates(table, positions, 1), classes, neighbors)])
     margins = scores[np.arange(len(table)), classes] - scores.max(axis=1)
-    best = np.full(table.class_blocks.bound, -np.inf)
+    best = np.full(table._class_blocks.bound, -np.inf)
     np.maximum.at(best, classes, margins)
-    return ObjectSet.where(table.universe, margins >= best[classes] - 1e-12)
+    return ObjectSet._where(table._universe, margins >= best[classes] - 1e-12)

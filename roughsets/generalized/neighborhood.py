@@ -55,5 +55,5 @@ class Neighborhood(SpatialModel):
     ) -> Approximation:
         """Return the objects with all their neighbours in the set, and those with some."""
         relation = self._granules(table, self._positions(table, attributes))
-        inside = table.universe.subset(objects).mask
-        return approximation(table.universe, ~relation.meets(~inside), relation.meets(inside))
+        inside = table._universe.subset(objects).mask
+        return approximation(table._universe, ~relation.meets(~inside), relation.meets(inside))

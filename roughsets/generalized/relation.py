@@ -67,16 +67,16 @@ class Relation(Model):
     ) -> Approximation:
         """Return the objects whose granule lies in the set, and those whose granule meets it."""
         values = _values(table, self._positions(table, attributes))
-        inside = table.universe.subset(objects).mask
+        inside = table._universe.subset(objects).mask
         lower, upper = np.empty((2, len(table)), np.bool_)
         for rows, granules in self._granules(values, np.arange(len(table)), len(table)):
             lower[rows] = ~(granules & ~inside).any(axis=1)
             upper[rows] = (granules & inside).any(axis=1)
-        return approximation(table.universe, lower, upper)
+        return approximation(table._universe, lower, upper)
 
     def _counts(self, table: InformationSystem, positions: Sequence[int]) -> Array:
         values, everyone = _values(table, positions), np.arange(len(table))
-        return counts_by_flags(self._granules(values, everyone, len(table)), table.class_blocks)
+        return counts_by_flags(self._granules(values, everyone, len(table)), table._class_blocks)
 
     def _dependency(self, table: DecisionTable, positions: Sequence[int]) -> Dependency:
         return _RelationDependency(table, self, _values(table, positions))
@@ -107,7 +107,7 @@ def _values(table: InformationSystem, positions: Sequence[int]) -> Values:
         numbers: Array = np.append(column.domain.numbers, np.nan)[column.codes]
         return numbers
 
-    return {name: of(table.column(name)) for name in table.names(positions)}
+    return {name: of(table.column(name)) for name in table._names(positions)}
 
 
 class _RelationDependency(Dependency):
@@ -118,7 +118,7 @@ class _RelationDependency(Dependency):
 
     def _counts(self, chosen: Sequence[int], rows: Array) -> tuple[Array, Array]:
         """Count the objects of another class in each row's granule, and those of its own."""
-        classes = self.table.class_blocks.keys
+        classes = self.table._class_blocks.keys
         values = dict(self._values[place] for place in sorted(chosen))
         against, along = np.zeros((2, len(classes)), np.int64)
         for some, granules in self._relation._granules(values, rows, len(classes)):

@@ -44,7 +44,7 @@ def coordinates(
 ) -> Array:
     """Return a row for each attribute: measurements scaled, and symbols `apart` from each other."""
     placed = np.empty((len(positions), len(table)))
-    for row, column in zip(placed, map(table.parts.conditions.column, positions), strict=True):
+    for row, column in zip(placed, map(table._parts.conditions.column, positions), strict=True):
         if column.domain.continuous:
             row[:] = Scale.of(column, spread).place(column, apart)
         else:

@@ -76,13 +76,13 @@ def three_way_decisions(
         and 0 <= reject < accept <= 1
     ):
         raise RoughSetsError("Give either costs=, or shares with 0 <= reject < accept <= 1.")
-    inside, outside = shares(table, objects, table.positions(attributes))
+    inside, outside = shares(table, objects, table._positions(attributes))
     flags = inside >= accept, inside <= reject
     if costs is not None:
         matrix = np.array([costs[action] for action in ("accept", "reject", "defer")], np.float64)
         actions = cheapest(np.column_stack([inside, outside]), matrix)
         flags = actions == 0, actions == 1
-    accepted, rejected = (ObjectSet.where(table.universe, each) for each in flags)
+    accepted, rejected = (ObjectSet._where(table._universe, each) for each in flags)
     return ThreeWay(accepted, ~(accepted | rejected), rejected, (float(accept), float(reject)))
 
 
@@ -90,9 +90,9 @@ def shares(
     table: InformationSystem, objects: Iterable[int], positions: Sequence[int]
 ) -> tuple[Array, Array]:
     """Return the share of each object's block that is in the set, and the share that is not."""
-    blocks = table.blocks(positions)
+    blocks = table._blocks(positions)
     sizes = blocks.sizes()[blocks.keys]
-    members = blocks.take(np.flatnonzero(table.universe.subset(objects).mask)).sizes()[blocks.keys]
+    members = blocks.take(np.flatnonzero(table._universe.subset(objects).mask)).sizes()[blocks.keys]
     return members / sizes, (sizes - members) / sizes
 
 

@@ -46,7 +46,7 @@ class VariablePrecision(Model):
 
     precision: float = 0.8
     reducts: str = "at_least"
-    takes_measurements: ClassVar = False
+    _takes_measurements: ClassVar = False
 
     def __post_init__(self) -> None:
         if not (isinstance(self.precision, numbers.Real) and 0.5 < self.precision <= 1):
@@ -68,7 +68,7 @@ class VariablePrecision(Model):
 
     def _positions(self, table: InformationSystem, attributes: Names | None) -> Sequence[int]:
         positions = super()._positions(table, attributes)
-        return table.positions(table.names(positions))  # which refuses continuous ones
+        return table._positions(table._names(positions))  # which refuses continuous ones
 
     def _counts(self, table: InformationSystem, positions: Sequence[int]) -> Array:
         return block_counts(table, positions)
@@ -81,7 +81,7 @@ class VariablePrecision(Model):
     ) -> Approximation:
         """Return the blocks that are nearly all in the set, and those not nearly all outside it."""
         inside, outside = shares(table, objects, self._positions(table, attributes))
-        return approximation(table.universe, inside >= self.precision, outside < self.precision)
+        return approximation(table._universe, inside >= self.precision, outside < self.precision)
 
 
 class _MajorityDependency(Dependency):
@@ -91,13 +91,13 @@ class _MajorityDependency(Dependency):
         self.precision = precision
 
     def memberships(self, chosen: Sequence[int]) -> Array:
-        blocks = self.table.blocks(self.positions[list(chosen)].tolist())
-        commonest = blocks.commonest(self.table.class_blocks)
+        blocks = self.table._blocks(self.positions[list(chosen)].tolist())
+        commonest = blocks.commonest(self.table._class_blocks)
         return (commonest / np.maximum(blocks.sizes(), 1) >= self.precision)[blocks.keys]
 
     def merits(self, chosen: Sequence[int], memberships: Array, candidates: Array) -> Array:
         """Return Gain, up to a constant."""
-        boundary = Boundary.of(self.table, self.table.class_blocks).split(
+        boundary = Boundary.of(self.table, self.table._class_blocks).split(
             self.positions[list(chosen)].tolist()
         )
         blocks, cells, _, _ = score(

@@ -22,13 +22,13 @@ def grower(index: Index) -> Grower:
     .. [1] Z. Pawlak, Rough Sets: Theoretical Aspects of Reasoning about Data, 1991.
     """
     table = index.table
-    positions = np.array(table.positions(index.names), np.int64)
-    everything = Boundary.of(table, table.class_blocks)
+    positions = np.array(table._positions(index.names), np.int64)
+    everything = Boundary.of(table, table._class_blocks)
     block_sums, cell_sums, _, _ = score(
         everything, positions, entropy_terms(len(table)).f, with_pure=False
     )
     attributes = np.argsort(block_sums - cell_sums, kind="stable")[::-1]
-    blocks = table.blocks(positions.tolist()).numbered()
+    blocks = table._blocks(positions.tolist()).numbered()
     rows = blocks.representatives()
     rows = rows[np.lexsort([*index.codes[::-1][:, rows], -blocks.sizes()])]
 

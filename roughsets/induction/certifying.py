@@ -46,6 +46,6 @@ def _certified(
     if neighbours_of(table, table.conditions).resemble:
         folds = folds.in_runs(_PARTS)
     whole, train, test = next(iter(folds))
-    rules = induce(whole.at(train), train)
+    rules = induce(whole._at(train), train)
     chosen = test[one_of_each(groups[test])]
-    return rules._certified_on(whole.at(chosen), slice(None), level, folds.notes)
+    return rules._certified_on(whole._at(chosen), slice(None), level, folds.notes)

@@ -129,7 +129,7 @@ def _schema_for(
 ) -> Schema:
     """Describe the decision, and the attributes that the rules use."""
     asked = [item for rule in rules for item in rule.conditions.items()]
-    used = sorted({name for name, _ in asked}, key=table.position)
+    used = sorted({name for name, _ in asked}, key=table._position)
     meanings = {name: Meaning.of(table.column(name).domain) for name in (*used, table.decision)}
     for name, condition in asked:
         if _parts_a_step(condition, meanings[name]):

@@ -52,7 +52,7 @@ def domlem_searches(
                 is_covered[index.rows(step.premise)] = True
             yield step
 
-    for union in model.unions(table, positions):
+    for union in model._unions(table, positions):
         toward = signs if union.upward else -signs
         goal, outside, barred, allowed = _certain(union) if kind == "certain" else _possible(union)
         target = CoveringTarget(goal & ~covered[union.upward], outside, union.members)

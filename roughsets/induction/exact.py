@@ -48,7 +48,7 @@ def exact_rules(
     positions = [j for j, name in enumerate(table.conditions) if names is None or name in names]
     if method not in ON_MEASUREMENTS:
         try:
-            table.positions(table.names(positions))
+            table._positions(table._names(positions))
         except RoughSetsError as error:
             raise RoughSetsError(f"{error} 'concise' and 'modlem' take them as they are.") from None
     title = f"{kind} {getattr(method, '__name__', method)}"
@@ -59,11 +59,11 @@ def exact_rules(
         return collect(index, unions, title, limits, deadline, again)
     levels = ("scale", "continuous") if method == "mlem2" else ("scale",)
     table = without_unused_values(table, lambda domain: domain.level in levels)  # for their cuts
-    columns = list(map(table.parts.conditions.column, positions))
-    has_stars = any(each.wild_stars().any() for each in columns)
+    columns = list(map(table._parts.conditions.column, positions))
+    has_stars = any(each._wild_stars().any() for each in columns)
     if model is None and (method == "mlem2" or has_stars):
         model = Incomplete()
-    granules = table.blocks(positions)
+    granules = table._blocks(positions)
     has_gaps = has_stars or any(each.domain.has_missing for each in columns)
     if model and columns and (has_gaps or model.missing == "any"):  # as new rows may have some
         index = GapIndex(table, positions, model)
@@ -75,7 +75,7 @@ def exact_rules(
 
     def searches() -> Iterator[Covering]:
         for code, (decision, (seeds, goal)) in enumerate(zip(table.classes, goals, strict=True)):
-            target = CoveringTarget(goal, ~goal, table.class_blocks.keys == code)
+            target = CoveringTarget(goal, ~goal, table._class_blocks.keys == code)
             is_left[goal] = False
             yield Covering(decision, target, search(target, seeds), index.condition)
 

@@ -18,13 +18,13 @@ class GapIndex(Index):
     wild: Array
 
     def __init__(self, table: DecisionTable, positions: Sequence[int], model: Incomplete) -> None:
-        columns = list(map(table.parts.conditions.column, positions))
-        is_gap, wild = np.array(list(map(model.gaps, columns))).transpose(1, 0, 2)
+        columns = list(map(table._parts.conditions.column, positions))
+        is_gap, wild = np.array(list(map(model._gaps, columns))).transpose(1, 0, 2)
         super().__init__(table, positions, wild)
         self.is_known = ~is_gap
         for column in columns:
             marks = {
-                "*": model.missing != "lost" and not column.holds_ratings,
+                "*": model.missing != "lost" and not column._holds_ratings,
                 "gap": model.missing == "any",
             }
             self.wild_marks[column.name] = tuple(mark for mark in marks if marks[mark])

@@ -26,7 +26,7 @@ def goals_by_blocks(
     table: DecisionTable, blocks: Blocks, kind: str | float
 ) -> Iterator[tuple[Array, Array]]:
     """Yield flags for each class's seeds, and for the union of their granules."""
-    classes = table.class_blocks
+    classes = table._class_blocks
     cells = blocks.meet(classes)
     own, total = cells.sizes()[cells.keys], blocks.sizes()[blocks.keys]
     are_seeds = _are_seeds(kind, own, total, blocks.commonest(classes)[blocks.keys])
@@ -43,12 +43,12 @@ def goals_by_characteristic_sets(
         raise RoughSetsError(
             f"Rules cover concept approximations, not {model.approximations} ones."
         )
-    classes, counts = table.class_blocks, model.counts(table, names)
+    classes, counts = table._class_blocks, model.counts(table, names)
     own = counts[np.arange(len(table)), classes.keys]
     are_seeds = _are_seeds(kind, own, counts.sum(axis=1), counts.max(axis=1))
     for code in range(classes.bound):
         seeds = are_seeds & (classes.keys == code)
         yield (
             seeds,
-            model.approximate(table, ObjectSet.where(table.universe, seeds), names).upper.mask,
+            model.approximate(table, ObjectSet._where(table._universe, seeds), names).upper.mask,
         )

@@ -31,10 +31,10 @@ class Index:
         self, table: DecisionTable, positions: Sequence[int], wild: Array | None = None
     ) -> None:
         self.table = table
-        self.names = table.names(positions)
-        self.codes = table.codes[list(positions)]
-        self.arities = table.arities[list(positions)]
-        self.domains = [table.parts.conditions.domains[j] for j in positions]
+        self.names = table._names(positions)
+        self.codes = table._codes[list(positions)]
+        self.arities = table._arities[list(positions)]
+        self.domains = [table._parts.conditions.domains[j] for j in positions]
         #: The highest code that is not missing.
         self.last = np.array([len(domain.values) - 1 for domain in self.domains], np.int64)
         self.is_cut = np.array([domain.cuts is not None for domain in self.domains], np.bool_)

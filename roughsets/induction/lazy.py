@@ -12,11 +12,11 @@ from roughsets.tables import DecisionTable, EngineTable
 
 def lazy_rules(table: EngineTable, induce: Callable[[DecisionTable, Array], RuleSet]) -> RuleSet:
     """Learn from a sample whose weights restore the classes' shares, and count in one scan."""
-    sample, sizes = table.labelled_sample(), table.classes
+    sample, sizes = table._labelled_sample(), table.classes
     factors = [sizes[each] / max(drawn, 1) for each, drawn in sample.classes.items()]
-    found = induce(sample, np.array(factors)[sample.class_blocks.keys])
+    found = induce(sample, np.array(factors)[sample._class_blocks.keys])
     rules = []
-    for rule, met in zip(found, table.count_meeting([r.conditions for r in found]), strict=True):
+    for rule, met in zip(found, table._count_meeting([r.conditions for r in found]), strict=True):
         is_own = np.array([each in rule.classes for each in sizes])
         missed = np.array(list(sizes.values())) - met
         cells = [int(each[flags].sum()) for each in (met, missed) for flags in (is_own, ~is_own)]

@@ -125,14 +125,14 @@ def induce_rules(
             raise RoughSetsError(f"Concise rules have no kind. For {kind!r} ones, use 'modlem'.")
         check_penalty(penalty)
         limits = checked_limits(max_length, min_support, len(table), max_rules)
-        skipped = map(table.position, unlearned(table) if attributes is None else ())
-        positions = sorted(set(table.positions(attributes, any_type=True)) - set(skipped))
+        skipped = map(table._position, unlearned(table) if attributes is None else ())
+        positions = sorted(set(table._positions(attributes, any_type=True)) - set(skipped))
         table, weights = with_weights(without_unused_values(table), sample_weight)
         task = Task(table, positions, limits, deadline, penalty, weights, class_weight)
         if method == "scorecard":
             return scorecard(task, model, **card)
         if model is not None:
-            return monotone_rules(task, model.directions(table, table.names(positions)))
+            return monotone_rules(task, model.directions(table, table._names(positions)))
         return concise_rules(task)
 
     if isinstance(table, EngineTable):
@@ -154,7 +154,9 @@ def induce_rules(
     else:
         check_probability(kind)
     limits = checked_limits(max_length, min_support, len(table), max_rules)
-    names = None if attributes is None else table.names(table.positions(attributes, any_type=True))
+    names = (
+        None if attributes is None else table._names(table._positions(attributes, any_type=True))
+    )
     return exact_rules(table, method, kind, model, names, limits, deadline)
 
 

@@ -172,7 +172,7 @@ def _attributes_of(terms: Iterable[Any]) -> set[int]:
 
 def _concluded(task: Task, rule: CodeRule) -> tuple[Bound, dict[str, Any]]:
     """Return the union whose share rises most among a rule's objects, and the rule's counts."""
-    classes, labels = tuple(task.table.classes), task.table.class_blocks.keys
+    classes, labels = tuple(task.table.classes), task.table._class_blocks.keys
     covered = meeting(task.conditions.codes, rule.premise)
     inside, everyone = (
         np.bincount(labels, w / (w.sum() or 1), len(classes))

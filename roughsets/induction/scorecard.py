@@ -31,7 +31,7 @@ def scorecard(task: Task, model: Any, **options: Any) -> RuleSet:
 def _options(
     task: Task, model: Any, cuts: Any, special: Any, monotone: Any, min_size: float | None
 ) -> JointOptions:
-    table, names = task.table, task.table.names(task.positions)
+    table, names = task.table, task.table._names(task.positions)
     if task.limits != Limits():
         raise RoughSetsError(
             "A scorecard is limited by penalty= and min_size=, not by max_rules, max_length or"
@@ -62,7 +62,7 @@ def _fitted(task: Task, options: JointOptions) -> tuple[list[Rule], list[str], B
         for place, (condition, scores) in enumerate(zip(conditions, binning.scores, strict=False)):
             least, *others = sample.labels[np.argsort(scores[sample.labels], kind="stable")]
             for label in sorted(others):
-                counts = task.counts(bins == place, table.class_blocks.keys == label)
+                counts = task.counts(bins == place, table._class_blocks.keys == label)
                 weight = round(float(scores[label] - scores[least]), 2)
                 words = {"conditions": {name: condition}, "decision": classes[label]}
                 rules.append(Rule(**counts, **words, outcome=table.decision, weight=weight))

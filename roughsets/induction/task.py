@@ -34,7 +34,7 @@ class Task:
     @cached_property
     def conditions(self) -> Matrix:
         """The attributes to use."""
-        conditions = self.table.parts.conditions
+        conditions = self.table._parts.conditions
         if len(self.positions) == len(conditions.names):
             return conditions
         return Matrix.of(list(map(conditions.column, self.positions)), len(self.table))
@@ -96,7 +96,7 @@ class Task:
                 f"class_weight is 'balanced', or a dict by class, not {class_weight!r:.60}."
             )
         factors = np.ones(len(table.classes))
-        codes = list(map(table.decision_column.domain.code_of, class_weight))
+        codes = list(map(table._decision_column.domain.code_of, class_weight))
         # As in scikit-learn, a fold may lack a class, if all that it has are named.
         if None in codes and not set(sample.labels) <= set(codes):
             raise unknown("decision class", list(class_weight)[codes.index(None)], table.classes)

@@ -165,4 +165,4 @@ def as_written(column: Column, source: Source) -> Column:
         return column
     texts = [text or None for text in Cells(column, source).values()]
     _, codes, domain, _ = as_numbers_if_lossless(Column("", *encode_distinct(texts)))
-    return column.recoded(codes, domain)
+    return column._recoded(codes, domain)

@@ -52,22 +52,22 @@ def write_table(
         )
     format = output_format(path, format)
     table, counts = _counted(table)
-    aside = [counts if each.declared == "counts" else each for each in table.parts.set_aside]
-    others = [column._replace(declared=None) for column in table.columns()[len(aside) :]]
-    if not with_role(aside, "identifier") and table.universe.labels is not None:
+    aside = [counts if each.declared == "counts" else each for each in table._parts.set_aside]
+    others = [column._replace(declared=None) for column in table._columns()[len(aside) :]]
+    if not with_role(aside, "identifier") and table._universe.labels is not None:
         name = "" if format in ("csv", "tsv", "xlsx") else "index"  # as pandas and R write one
-        name = free_name(name, [column.name for column in table.columns()])
-        aside.insert(0, encode(name, table.universe.labels)._replace(declared="identifier"))
+        name = free_name(name, [column.name for column in table._columns()])
+        aside.insert(0, encode(name, table._universe.labels)._replace(declared="identifier"))
     write_columns([*aside, *others], path, format)
 
 
 def _counted(table: InformationSystem) -> tuple[InformationSystem, Any]:
     """Return one object for each row of a table of counts, and how many are left of that row."""
-    if not (column := with_role(table.parts.set_aside, "counts")):
+    if not (column := with_role(table._parts.set_aside, "counts")):
         return table, None
-    rows = table.universe.rows_at(np.arange(len(table)))
+    rows = table._universe.rows_at(np.arange(len(table)))
     _, firsts, counts = np.unique(rows, return_index=True, return_counts=True)
-    return table.at(firsts), encode(column.name, counts)._replace(declared="counts")
+    return table._at(firsts), encode(column.name, counts)._replace(declared="counts")
 
 
 def write_columns(
@@ -95,7 +95,7 @@ def _with_its_stars(column: Column, format: str) -> Column:
         warnings.warn(said, stacklevel=4)
         return column
     cells = np.where(
-        column.stars(), "*", object_array([*column.domain.items(), None])[column.codes]
+        column._stars(), "*", object_array([*column.domain.items(), None])[column.codes]
     )
     return encode(column.name, cells.tolist())._replace(
         declared=column.declared or column.domain.level

@@ -18,9 +18,9 @@ class RatioMeasure(Measure):
     symbol: str
     meaning: str
 
-    def at(self, table: InformationSystem | Table, positions: Sequence[int]) -> float:
+    def _at(self, table: InformationSystem | Table, positions: Sequence[int]) -> float:
         """Measure the attributes at `positions`, however many blocks they make on an engine."""
-        (tally,) = any_table(table, self.name).tallies([positions])
+        (tally,) = any_table(table, self.name)._tallies([positions])
         return Sizes(*tally).values()[self.name]
 
 

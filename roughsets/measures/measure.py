@@ -23,7 +23,7 @@ class Granulation(Protocol):
     def counts(self, table: InformationSystem, attributes: Names | None = None) -> Array:
         """Return how much of each class lies in each object's granule."""
 
-    def counts_beside(
+    def _counts_beside(
         self, table: InformationSystem, chosen: Sequence[int], candidates: Array
     ) -> Iterator[Array]:
         """Yield the same for each candidate in turn, beside the `chosen` attributes."""
@@ -147,18 +147,18 @@ class Measure:
     def __call__(self, table: InformationSystem | Table, attributes: Names | None = None) -> float:
         """Measure `attributes` (default: all)."""
         table = measurable(table, [self], self.name)
-        return self.at(table, positions_for([self], table, attributes))
+        return self._at(table, positions_for([self], table, attributes))
 
-    def at(self, table: InformationSystem | Table, positions: Sequence[int]) -> float:
+    def _at(self, table: InformationSystem | Table, positions: Sequence[int]) -> float:
         """Measure the attributes at `positions`."""
         if self.model is not None:
             assert isinstance(table, InformationSystem)
-            return self.of_granules(self.model.counts(table, table.names(positions)), table)
+            return self._of_granules(self.model.counts(table, table._names(positions)), table)
         if self.formula:
             return self.formula.of_tallies(tallies_of(table, [positions]), len(table))[0]
-        return self.of(table.contingency(positions))
+        return self._of(table._contingency(positions))
 
-    def of(self, counts: Contingency) -> float:
+    def _of(self, counts: Contingency) -> float:
         """Measure a table of counts."""
         if self.model is not None:
             raise RoughSetsError(
@@ -166,9 +166,9 @@ class Measure:
             )
         return self._value(counts if self.sparse else counts.dense())
 
-    def of_granules(self, counts: Array, table: InformationSystem) -> float:
+    def _of_granules(self, counts: Array, table: InformationSystem) -> float:
         """Measure the counts that its model gives for a table."""
-        return self._value(counts, table.class_blocks.keys.astype(np.int64))
+        return self._value(counts, table._class_blocks.keys.astype(np.int64))
 
     def _value(self, *arguments: Any) -> float:
         assert callable(self.function)
@@ -188,8 +188,8 @@ class Measure:
 def tallies_of(table: InformationSystem | Table, subsets: Sequence[Sequence[int]]) -> list[Tally]:
     """Tally each set of attributes. A table with no decision has one class."""
     if isinstance(table, DecisionTable) or not isinstance(table, InformationSystem):
-        return table.tallies(subsets)
-    partitions = map(table.blocks, subsets)
+        return table._tallies(subsets)
+    partitions = map(table._blocks, subsets)
     return [Tally(tally(blocks, blocks), ((len(table), 1),)) for blocks in partitions]
 
 
@@ -202,7 +202,7 @@ def positions_for(
     measures: Iterable[Measure], table: InformationSystem | Table, attributes: Names | None = None
 ) -> Sequence[int]:
     """Find the attributes. Measures of blocks refuse continuous ones; a model speaks for itself."""
-    return table.positions(attributes, any_type=are_on_granules(measures))
+    return table._positions(attributes, any_type=are_on_granules(measures))
 
 
 def measurable(

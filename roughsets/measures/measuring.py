@@ -55,8 +55,8 @@ def uncertainty(table: Table, attributes: Names | None = None) -> Uncertainty:
     (0.5, 0.5, 0.3113)
     """
     table = any_table(table, "uncertainty")
-    positions = table.positions(attributes)
-    return _from_tally(table.names(positions), table.tallies([positions])[0], {})
+    positions = table._positions(attributes)
+    return _from_tally(table._names(positions), table._tallies([positions])[0], {})
 
 
 def rank(
@@ -96,11 +96,11 @@ def rank(
 
 def _ranked_at_once(table: DecisionTable, name: str) -> Sequence[Measured]:
     """Return all single attributes in order, or none if some have too many values for that."""
-    positions = table.positions()
-    if not (tallies := table.column_tallies(np.arange(len(positions)))):
+    positions = table._positions()
+    if not (tallies := table._column_tallies(np.arange(len(positions)))):
         return ()
-    one = partial(_of_column, table.conditions, tallies, table.class_tally)
-    order = np.argsort(-column_levels(tallies, table.class_tally, name, one), kind="stable")
+    one = partial(_of_column, table.conditions, tallies, table._class_tally)
+    order = np.argsort(-column_levels(tallies, table._class_tally, name, one), kind="stable")
     return OnDemand(one, order.tolist())
 
 
@@ -133,7 +133,7 @@ def measure_each(
 ) -> list[Measured]:
     """Measure each set of positions. The five are among the values wherever they apply."""
     others = {name: each for name, each in measures.items() if not isinstance(each, RatioMeasure)}
-    names = list(map(table.names, subsets))
+    names = list(map(table._names, subsets))
     formulas = {name: each.formula for name, each in others.items() if each.formula}
     functions = {name: each for name, each in others.items() if not each.formula}
     has_the_five = _has_the_five(table, measures.values())
@@ -145,9 +145,9 @@ def measure_each(
     if functions:
         with progress("Measuring", "sets", len(subsets)) as advance:
             for row, subset in zip(values, subsets, strict=True):
-                counts = cache(partial(table.contingency, subset))
+                counts = cache(partial(table._contingency, subset))
                 for name, each in functions.items():
-                    row[name] = each.at(table, subset) if each.model else each.of(counts())
+                    row[name] = each._at(table, subset) if each.model else each._of(counts())
                 advance(1)
     if has_the_five:
         return list(map(_from_tally, names, tallies, values))
@@ -164,10 +164,10 @@ def measure_prefixes(
     if not (isinstance(table, DecisionTable) and measures.keys() == FIVE.keys()):
         return measure_each(table, prefixes, measures)
     measured: list[Measured] = []
-    blocks = table.blocks([])
+    blocks = table._blocks([])
     for prefix in prefixes:  # one pass each, where a new partition would take one an attribute
-        blocks = blocks.refine(table.codes, table.arities, prefix[-1:])
-        measured.append(_from_tally(table.names(prefix), table.tally(blocks), {}))
+        blocks = blocks.refine(table._codes, table._arities, prefix[-1:])
+        measured.append(_from_tally(table._names(prefix), table._tally(blocks), {}))
     return measured
 
 

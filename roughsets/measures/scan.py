@@ -37,7 +37,7 @@ class ConflictCount(NamedTuple):
 class ConflictScan(Rows[ConflictCount]):
     """A row for each pair of measures, over all `subsets` of 1 to `max_size` attributes."""
 
-    headings: ClassVar = {
+    _HEADINGS: ClassVar = {
         "between": "measures",
         "conflicts": "conflicts",
         "pairs": "of",
@@ -62,7 +62,7 @@ class ConflictScan(Rows[ConflictCount]):
 
     def _sections(self) -> Iterator[Section]:
         sets, size = counted(self.subsets, "set"), counted(self.max_size, "attribute")
-        yield from (f"All pairs among {sets} of up to {size}:", self.grid())
+        yield from (f"All pairs among {sets} of up to {size}:", self._grid())
         if cases := [repr(row.sharpest) for row in self if row.sharpest]:
             yield from ("", "The sharpest of each:", *cases)
 

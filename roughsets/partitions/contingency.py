@@ -28,7 +28,7 @@ class Contingency:
     n_classes: int
 
     @classmethod
-    def of(cls, blocks: Blocks, classes: Blocks) -> Self:
+    def _of(cls, blocks: Blocks, classes: Blocks) -> Self:
         """Count in a few passes. The blocks that occur are numbered in the order of their keys."""
         keys = blocks.keys.astype(np.int64)
         keys *= classes.bound

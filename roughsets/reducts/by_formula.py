@@ -53,7 +53,7 @@ class ByFormula(Criterion[Chosen]):
     def start(self) -> Chosen:
         n = len(self.table)
         rows = np.arange(n, dtype=np.uint32)
-        return (), Boundary(self.table, rows, Blocks.whole(n), self.table.class_blocks)
+        return (), Boundary(self.table, rows, Blocks.whole(n), self.table._class_blocks)
 
     def extend(self, state: Chosen, positions: Sequence[int]) -> Chosen:
         keep_pure = not self.formula.ignores_pure_blocks
@@ -94,7 +94,7 @@ class ByFormula(Criterion[Chosen]):
     def _merit_of(self, rows: Boundary) -> Any:
         if not len(rows):
             return self._merit(rows, lambda family, summand: 0.0)
-        counts = Contingency.of(rows.blocks, rows.classes)
+        counts = Contingency._of(rows.blocks, rows.classes)
         return self._merit(rows, adding_over(counts, len(self.table)))
 
     def _merit(self, rows: Boundary, add_rows: Any) -> Any:
@@ -111,5 +111,5 @@ class ByFormula(Criterion[Chosen]):
 
     @cached_property
     def _class_sizes(self) -> Array:
-        sizes = self.table.class_blocks.sizes()
+        sizes = self.table._class_blocks.sizes()
         return sizes[sizes > 0].astype(np.float64)

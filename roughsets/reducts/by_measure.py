@@ -55,7 +55,7 @@ class KeepingValue(Valued[Any]):
 
     @cached_property
     def _least(self) -> float:
-        of_all = self.value(self.extend(self.start(), self.table.positions(any_type=True)))
+        of_all = self.value(self.extend(self.start(), self.table._positions(any_type=True)))
         if math.isnan(of_all):
             raise RoughSetsError(
                 f"The measure {self.measure.name!r} is undefined on all attributes together, so"
@@ -73,18 +73,18 @@ class _OnBlocks(KeepingValue):
         return Blocks.whole(len(self.table))
 
     def extend(self, state: Blocks, positions: Sequence[int]) -> Blocks:
-        return state.refine(self.table.codes, self.table.arities, positions)
+        return state.refine(self.table._codes, self.table._arities, positions)
 
     def value(self, state: Blocks) -> float:
-        return self._sign * self.measure.of(Contingency.of(state, self.table.class_blocks))
+        return self._sign * self.measure._of(Contingency._of(state, self.table._class_blocks))
 
     def scores(self, state: Blocks, candidates: Array) -> Array:
         state = state.numbered()  # so that its parts seldom need hashing
         merits = np.empty(len(candidates))
         splits = np.empty(len(candidates), np.bool_)
         for place, position in enumerate(candidates.tolist()):
-            counts = Contingency.of(self.extend(state, [position]), self.table.class_blocks)
-            merits[place] = self._sign * self.measure.of(counts)
+            counts = Contingency._of(self.extend(state, [position]), self.table._class_blocks)
+            merits[place] = self._sign * self.measure._of(counts)
             splits[place] = counts.n_blocks > state.bound
         # Else a measure that likes large blocks would first take all that change nothing.
         return np.where(splits, float_levels(merits), UNDEFINED - 1)
@@ -92,12 +92,12 @@ class _OnBlocks(KeepingValue):
 
 class _OnGranules(KeepingValue, OnPositions):
     def value(self, state: tuple[int, ...]) -> float:
-        return self._sign * self.measure.at(self.table, state)
+        return self._sign * self.measure._at(self.table, state)
 
     def values(self, state: tuple[int, ...], candidates: Array) -> Array:
         assert self.measure.model is not None
-        counted = self.measure.model.counts_beside(self.table, state, candidates)
-        values = (self.measure.of_granules(counts, self.table) for counts in counted)
+        counted = self.measure.model._counts_beside(self.table, state, candidates)
+        values = (self.measure._of_granules(counts, self.table) for counts in counted)
         return np.array([self._sign * value for value in values])
 
     def scores(self, state: tuple[int, ...], candidates: Array) -> Array:
@@ -120,7 +120,7 @@ class MeasureKind(Kind):
     same_as: Kind | None = None
 
     @property
-    def title(self) -> str:
+    def _title(self) -> str:
         return self.measure.name
 
     def steps(
@@ -128,11 +128,11 @@ class MeasureKind(Kind):
     ) -> Steps:
         return super().steps(table, attributes, [self.measure, *measures])
 
-    def criterion(self, table: InformationSystem, tolerance: float) -> Criterion[Any]:
+    def _criterion(self, table: InformationSystem, tolerance: float) -> Criterion[Any]:
         criterion = keeping(table, self.measure, tolerance)
         if self.same_as is None or tolerance:
             return criterion
-        return self.same_as.criterion(table, 0)
+        return self.same_as._criterion(table, 0)
 
 
 def guided(

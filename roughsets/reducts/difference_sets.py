@@ -59,7 +59,7 @@ class DifferenceSetSearch(HittingSetSearch):
 
     def __init__(self, start: Boundary, costs: Array, core: Sequence[int] = ()) -> None:
         table = start.table
-        distinct = table.blocks(table.positions()).numbered().representatives()
+        distinct = table._blocks(table._positions()).numbered().representatives()
         rows = distinct[: len(start)].astype(np.uint32)
         longest = min(len(table.conditions), len(rows))
         super().__init__(to_masks([[position] for position in core], len(costs)), costs, longest)
@@ -68,13 +68,13 @@ class DifferenceSetSearch(HittingSetSearch):
         edges = np.zeros(longest + 3, np.int64)
         edges[1] = 1 if len(rows) else 0  # under no attributes, all rows are one span
         self._levels = Levels(
-            codes=table.codes,
+            codes=table._codes,
             classes=start.classes.keys,
             rows=rows,
             spans=spans,
             edges=edges,
             attributes=np.full(longest + 2, -1),
-            by_value=np.zeros((table.arities.max(initial=1), 2), np.uint32),
+            by_value=np.zeros((table._arities.max(initial=1), 2), np.uint32),
             scratch=np.empty((len(rows), 3), np.uint32),
         )
         self._has_smallest_sets = False

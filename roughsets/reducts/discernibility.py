@@ -54,7 +54,7 @@ class DiscernibilityMatrix(Shown):
 
     @cached_property
     def _labels(self) -> dict[int, str]:
-        universe = self.table.universe
+        universe = self.table._universe
         everyone = np.arange(len(self.table))
         labels = map(str, universe.labels_at(everyone))
         return dict(zip(universe.rows_at(everyone).tolist(), labels, strict=True))
@@ -101,24 +101,24 @@ def discernibility_matrix(table: InformationSystem, kind: AnyKind = None) -> Dis
     2  a,b  a
     """
     found, criterion = classical(table, kind, "discernibility_matrix")
-    positions = table.positions()
+    positions = table._positions()
     if len(table) ** 2 // 2 * max(len(positions), 10) > _MOST_COMPARISONS:
         raise RoughSetsError(
             f"The discernibility matrix of {len(table):,} objects and {len(positions):,} attributes"
             " is past the limit for a table to read. core, all_reducts and shortest_reduct do"
             " without it."
         )
-    labels, decisions = criterion.unsettled.classes.keys, table.class_blocks.keys
+    labels, decisions = criterion.unsettled.classes.keys, table._class_blocks.keys
     are_apart = np.tril(labels[:, None] != labels)
     if found == PAIRS and are_apart.any():  # whose labels also part objects of one class
         are_apart &= decisions[:, None] != decisions
     later, earlier = np.nonzero(are_apart)
-    differs = (table.codes[:, later] != table.codes[:, earlier]).T
+    differs = (table._codes[:, later] != table._codes[:, earlier]).T
     patterns = [row.tobytes() for row in differs]
     names = {
-        each: table.names(np.flatnonzero(np.frombuffer(each, np.bool_))) for each in set(patterns)
+        each: table._names(np.flatnonzero(np.frombuffer(each, np.bool_))) for each in set(patterns)
     }
-    pairs = zip(*(table.universe.rows_at(each).tolist() for each in (later, earlier)), strict=True)
+    pairs = zip(*(table._universe.rows_at(each).tolist() for each in (later, earlier)), strict=True)
     return DiscernibilityMatrix(
         table, dict(zip(pairs, map(names.__getitem__, patterns), strict=True))
     )
@@ -138,10 +138,10 @@ def discernibility_function(
     a ∧ (b ∨ c)
     """
     entries = set(discernibility_matrix(table, kind).entries.values())
-    left = sorted(entries, key=lambda names: (len(names), table.positions(names)))
+    left = sorted(entries, key=lambda names: (len(names), table._positions(names)))
     holds = np.zeros((len(table.conditions), len(left)), np.bool_)
     for entry, names in enumerate(left):
-        holds[table.positions(names), entry] = True
+        holds[table._positions(names), entry] = True
     absorbed = np.zeros(len(left), np.bool_)
     clauses = []
     for entry, names in enumerate(left):

@@ -41,18 +41,18 @@ Member = TypeVar("Member", tuple[str, ...], Bireduct)
 class Ensemble(Rows[tuple[str, float]], Generic[Member]):
     """Some `members`, and each attribute with its importance, the most important first."""
 
-    headings: ClassVar = {name: name for name in ("attribute", "importance", "frequency")}
+    _HEADINGS: ClassVar = {name: name for name in ("attribute", "importance", "frequency")}
 
     def __init__(self, members: Sequence[Member], table: DecisionTable, seed: int) -> None:
         self.members: tuple[Member, ...] = tuple(members)
         uses = Counter(name for member in members for name in member)
         #: For each attribute, the share of the members that hold it.
         self.frequency = {name: uses[name] / len(members) for name in table.conditions}
-        gains = gains_beyond_chance(table, [table.positions(each) for each in members], seed)
+        gains = gains_beyond_chance(table, [table._positions(each) for each in members], seed)
         highest = gains.max(initial=0)
         shares = gains.clip(0) / highest if highest else np.zeros(len(gains))
         order = np.argsort(-gains, kind="stable")
-        super().__init__(zip(table.names(order), shares[order].tolist(), strict=True))
+        super().__init__(zip(table._names(order), shares[order].tolist(), strict=True))
 
     @property
     def importance(self) -> dict[str, float]:
@@ -96,7 +96,7 @@ def reduct_ensemble(
     table = decision_table(table, "reduct_ensemble")
 
     def member(rows: Array) -> tuple[str, ...]:
-        return find_reduct(table.from_parts(table.parts.take(np.sort(rows))), **search).attributes
+        return find_reduct(table._from_parts(table._parts.take(np.sort(rows))), **search).attributes
 
     return Ensemble(_on_samples(member, table, size, sample, seed), table, seed)
 
@@ -125,8 +125,8 @@ def bireduct_ensemble(
     ('cause',)
     """
     table = decision_table(table, "bireduct_ensemble")
-    classes = table.class_blocks.keys
-    finest = table.blocks(table.positions())
+    classes = table._class_blocks.keys
+    finest = table._blocks(table._positions())
 
     def agreeing(blocks: Blocks, rows: Array) -> Array:
         """Return the rows that have the decision of the first of `rows` in their block."""
@@ -136,14 +136,14 @@ def bireduct_ensemble(
 
     def member(rows: Array) -> Bireduct:
         rows = np.sort(agreeing(finest, rows))
-        attributes = find_reduct(table.from_parts(table.parts.take(rows))).attributes
-        blocks = table.blocks(table.positions(attributes))
-        cells = blocks.meet(table.class_blocks)
+        attributes = find_reduct(table._from_parts(table._parts.take(rows))).attributes
+        blocks = table._blocks(table._positions(attributes))
+        cells = blocks.meet(table._class_blocks)
         # A block that the sample missed takes its commonest decision.
         commonest_first = np.argsort(-cells.sizes()[cells.keys], kind="stable")
         mask = np.zeros(len(table), np.bool_)
         mask[agreeing(blocks, np.concatenate([rows, commonest_first]))] = True
-        return Bireduct(attributes, ObjectSet.where(table.universe, mask))
+        return Bireduct(attributes, ObjectSet._where(table._universe, mask))
 
     return Ensemble(_on_samples(member, table, size, sample, seed), table, seed)
 

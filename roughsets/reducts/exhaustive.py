@@ -31,10 +31,10 @@ _ROWS_FOR_THE_CORE = 1000
 
 
 def _monotone_criterion(table: InformationSystem, kind: Kind) -> Criterion[Any]:
-    criterion = kind.criterion(table, 0)
+    criterion = kind._criterion(table, 0)
     if not criterion.monotone:
         raise RoughSetsError(
-            f"This search needs a kind of reduct that no attribute can spoil, and {kind.title} is"
+            f"This search needs a kind of reduct that no attribute can spoil, and {kind._title} is"
             " not known to be one. If your own measure or relation is, make it with monotone=True."
         )
     return criterion
@@ -50,7 +50,7 @@ def _slices(table: InformationSystem, kind: Kind, max_length: int | None) -> Ite
         return SufficientSetSearch(criterion, costs).slices(limit)
     core: Sequence[int] = ()
     if len(criterion.unsettled) >= _ROWS_FOR_THE_CORE:  # learning it would cost far more
-        core = indispensable(criterion, table.positions())
+        core = indispensable(criterion, table._positions())
     search = DifferenceSetSearch(criterion.unsettled, costs, core)
     return ahead(map(np.copy, search.slices(limit)))
 
@@ -83,8 +83,8 @@ def all_reducts(
     # Whoever picks one of all reducts may have picked the best.
     step = Step.selecting(shortest_reduct, kind=kind, time_limit=_SECONDS_TO_REDO)
     found = _before(deadline, slices, object_array(table.conditions))
-    title, measuring = kind.title, kind.steps
-    return (Reduct(names, table, step, title, measuring=measuring) for names in found)
+    title, measuring = kind._title, kind.steps
+    return (Reduct(names, table, step, title, _measuring=measuring) for names in found)
 
 
 def count_reducts(
@@ -147,7 +147,7 @@ def shortest_reduct(
     deadline = deadline_after(time_limit)
     criterion = _monotone_criterion(table, kind)
     prices = _prices(table, costs)
-    positions = table.positions(any_type=True)
+    positions = table._positions(any_type=True)
     core = indispensable(criterion, positions)
     first = grow_and_prune(guided(criterion, table, None), positions).chosen
     if isinstance(criterion, Settling):
@@ -163,15 +163,15 @@ def shortest_reduct(
     number = int if costs is None else float
     step = Step.selecting(shortest_reduct, costs=costs, time_limit=_SECONDS_TO_REDO, kind=kind)
     kept = sorted(pruned(criterion, sorted(best.elements, key=prices.item)))
-    names, cost = table.names(kept), math.fsum(prices[kept])
+    names, cost = table._names(kept), math.fsum(prices[kept])
     return ShortestReduct(
         names,
         table,
         step,
-        kind.title,
+        kind._title,
         number(cost),
         number(min(best.lower_bound, cost)),
-        measuring=kind.steps,
+        _measuring=kind.steps,
     )
 
 
@@ -206,7 +206,7 @@ def _prices(table: InformationSystem, costs: Costs | None) -> Array:
             raise RoughSetsError(
                 f"The cost of {name!r} must be a number, at least 0, not {cost!r}."
             )
-        prices[table.position(name)] = cost
+        prices[table._position(name)] = cost
     return prices
 
 
@@ -226,6 +226,6 @@ def rank_reducts(
     """
     if reducts is None:
         reducts = sorted(
-            all_reducts(table, time_limit=60), key=lambda each: (len(each), table.positions(each))
+            all_reducts(table, time_limit=60), key=lambda each: (len(each), table._positions(each))
         )
     return rank(table, reducts, by=by)

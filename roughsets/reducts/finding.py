@@ -37,13 +37,13 @@ def core(table: InformationSystem | Table, kind: AnyKind = None) -> tuple[str, .
     request = Request(as_kind(sample, kind), 0, None, (), ())
     if isinstance(table, EngineTable):
         return lazy_core(table, request)
-    criterion = request.kind.criterion(sample, 0)
+    criterion = request.kind._criterion(sample, 0)
     if not (criterion.monotone or isinstance(request.kind, MeasureKind)):
         raise RoughSetsError(
-            f"An attribute can lower the dependency under {request.kind.title}, so trying without"
+            f"An attribute can lower the dependency under {request.kind._title}, so trying without"
             " each does not show which are in every reduct. core needs a monotone model."
         )
-    return table.names(indispensable(criterion, table.positions(any_type=True)))
+    return table._names(indispensable(criterion, table._positions(any_type=True)))
 
 
 def find_reduct(
@@ -109,4 +109,4 @@ def find_reduct(
 
 
 def _in_memory(table: InformationSystem | Table) -> InformationSystem:
-    return table if isinstance(table, InformationSystem) else any_table(table, "A reduct").sample()
+    return table if isinstance(table, InformationSystem) else any_table(table, "A reduct")._sample()

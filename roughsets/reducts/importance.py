@@ -30,7 +30,7 @@ def gains_beyond_chance(table: DecisionTable, members: Sequence[Sequence[int]], 
         for member in members
         for length in range(min(len(member), _LONGEST_PREFIX) + 1)
     )
-    start = Boundary.of(table, table.class_blocks)
+    start = Boundary.of(table, table._class_blocks)
     everything = np.arange(len(table.conditions))
     rng = np.random.default_rng(seed)
     totals, weights = np.zeros((2, len(table.conditions)))
@@ -56,10 +56,10 @@ def gains_beyond_chance(table: DecisionTable, members: Sequence[Sequence[int]], 
 
 def padding_of(table: InformationSystem, reduct: Sequence[str]) -> tuple[str, ...]:
     """Return the attributes that gain no more, as they join, than on shuffled decisions."""
-    boundary = Boundary.of(table, table.class_blocks)
+    boundary = Boundary.of(table, table._class_blocks)
     rng = np.random.default_rng(0)
     padding = []
-    for position in table.positions(reduct):
+    for position in table._positions(reduct):
         only = np.array([position])
         before = current_sums(boundary, entropy_terms(len(table)))
         doubt = (before.blocks - before.cells) / entropy_terms(len(table)).unit * math.log(2)
@@ -69,7 +69,7 @@ def padding_of(table: InformationSystem, reduct: Sequence[str]) -> tuple[str, ..
         if gain <= by_chance + 2 * math.sqrt(2 * max(by_chance, 0)):
             padding.append(position)
         boundary = boundary.split([position])
-    return table.names(padding)
+    return table._names(padding)
 
 
 def _shuffled(boundary: Boundary, rng: np.random.Generator) -> Boundary:

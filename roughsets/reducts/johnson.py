@@ -42,7 +42,7 @@ def johnson_reduct(table: InformationSystem, kind: AnyKind = None) -> Reduct:
     criterion = _ByPairsDiscerned(
         exact.unsettled, decision=exact.decision if found == PAIRS else None
     )
-    chosen = grow(criterion, table.positions()).chosen
+    chosen = grow(criterion, table._positions()).chosen
     return Reduct(
-        table.names(chosen), table, Step.selecting(johnson_reduct, kind=found), found.title
+        table._names(chosen), table, Step.selecting(johnson_reduct, kind=found), found._title
     )

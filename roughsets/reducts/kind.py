@@ -19,12 +19,12 @@ class Kind(ABC):
     """What a reduct keeps. Each `Relabelling` and each model is one, and `kind=` takes any."""
 
     @property
-    def title(self) -> str:
+    def _title(self) -> str:
         """What ``Reduct.kind`` says."""
         return repr(self)
 
     @abstractmethod
-    def criterion(self, table: InformationSystem, tolerance: float) -> Criterion[Any]:
+    def _criterion(self, table: InformationSystem, tolerance: float) -> Criterion[Any]:
         """Return the criterion that all but the share `tolerance` is kept on this table."""
 
     def steps(
@@ -33,7 +33,7 @@ class Kind(ABC):
         """Measure what this kind is about, and any other `measures`, as each attribute joins."""
         return steps_of(table, attributes, measures)
 
-    def completed(self, reduct: Reduct, criterion: Any) -> Reduct:
+    def _completed(self, reduct: Reduct, criterion: Any) -> Reduct:
         """Return the reduct with whatever else this kind's criterion has learned of it."""
         return reduct
 

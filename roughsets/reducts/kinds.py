@@ -53,16 +53,16 @@ def as_kind(table: InformationSystem, kind: AnyKind) -> Kind:
 
 def kind_after_cutting(table: DecisionTable) -> str:
     """Keep the conditional entropy where honest cuts leave under half of the objects certain."""
-    is_mostly_certain = 2 * table.count_positive(table.positions()) >= len(table)
+    is_mostly_certain = 2 * table._count_positive(table._positions()) >= len(table)
     return POSITIVE_REGION.name if is_mostly_certain else DISTRIBUTION.name
 
 
 def classical(table: InformationSystem, kind: AnyKind, needed_by: str) -> tuple[Kind, Settling]:
     """Return a kind and its criterion, or raise because it has no discernibility matrix."""
     found = as_kind(table, kind)
-    criterion = found.criterion(table, 0)
+    criterion = found._criterion(table, 0)
     if not isinstance(criterion, Settling):
         raise RoughSetsError(
-            f"{needed_by} needs a classical kind of reduct, such as 'positive', not {found.title}."
+            f"{needed_by} needs a classical kind of reduct, such as 'positive', not {found._title}."
         )
     return found, criterion

@@ -29,9 +29,9 @@ def lazy_reduct(table: EngineTable, request: Request) -> ScannedReduct:
     """Extend a reduct of the sample until the whole table agrees, and prune it there."""
     if request.kind != POSITIVE_REGION:
         raise RoughSetsError(
-            f"A lazy table has reducts of the kind 'positive' only, not {request.kind.title!r}."
+            f"A lazy table has reducts of the kind 'positive' only, not {request.kind._title!r}."
         )
-    sample = table.sample()
+    sample = table._sample()
     criterion = request.criterion(sample)
     kept, barred, free = constrained(sample, request.required, request.forbidden)
     allowed = [*kept, *free.tolist()]
@@ -43,20 +43,20 @@ def lazy_reduct(table: EngineTable, request: Request) -> ScannedReduct:
     if not barred or criterion.is_met_by(allowed):
         chosen += grow_and_prune(criterion, free, kept).chosen
     more = whole.extended(chosen, free, request.by)[len(kept) :]
-    names = table.names([*kept, *whole.pruned(kept, more)])
+    names = table._names([*kept, *whole.pruned(kept, more)])
     scans = Scans(enumerate(whole.scans, 1))
     return ScannedReduct(
-        names, sample, request.step, request.kind.title, table, scans, measuring=request.measuring
+        names, sample, request.step, request.kind._title, table, scans, _measuring=request.measuring
     )
 
 
 def lazy_core(table: EngineTable, request: Request) -> tuple[str, ...]:
     """Return those of a reduct's attributes that all the others cannot replace."""
-    reduct = sorted(table.positions(lazy_reduct(table, request)))
+    reduct = sorted(table._positions(lazy_reduct(table, request)))
     whole = _WholeTable(table, 0)
     whole.keeping_all = reduct
-    others = np.setdiff1d(table.positions(), reduct).tolist()
-    return table.names(indispensable(whole, reduct, beside=others))
+    others = np.setdiff1d(table._positions(), reduct).tolist()
+    return table._names(indispensable(whole, reduct, beside=others))
 
 
 class _WholeTable(OnPositions):
@@ -68,18 +68,18 @@ class _WholeTable(OnPositions):
         self._positive: int | None = None
         self.scans: list[Scan] = []
         #: Attributes with the positive region of all. The fewer, the quicker it is to count.
-        self.keeping_all = table.positions()
+        self.keeping_all = table._positions()
 
     def _least(self) -> int:
         """Return the smallest positive region that suffices."""
         if self._positive is None:
-            self._positive = self._table.count_positive(self.keeping_all)
+            self._positive = self._table._count_positive(self.keeping_all)
             self.scans.append(Scan("count the positive region", f"{self._positive:,} objects"))
         return self._positive - allowed_loss(self._tolerance, self._positive)
 
     def reaches_goal(self, positions: Sequence[int], purpose: str) -> bool:
         """Say whether these attributes settle enough objects."""
-        short = self._least() - self._table.count_positive(positions)
+        short = self._least() - self._table._count_positive(positions)
         outcome = f"{short:,} too few are settled" if short > 0 else "enough"
         self.scans.append(Scan(purpose, outcome))
         return short <= 0
@@ -92,7 +92,7 @@ class _WholeTable(OnPositions):
         with progress("Checking on the whole table", "scans") as advance:
             while not (self._tolerance and self.is_met_by(chosen)):
                 purpose = f"check {len(chosen):,} attributes"
-                rows, are_all = self._table.breaking_rows(chosen)
+                rows, are_all = self._table._breaking_rows(chosen)
                 advance(1)
                 if rows is None:
                     self.scans.append(Scan(purpose, "no row breaks them"))
@@ -100,9 +100,11 @@ class _WholeTable(OnPositions):
                     break
                 more = _extension(rows, chosen, np.setdiff1d(free, chosen).astype(np.int64), by)
                 chosen = [*chosen, *more]
-                joined = ", ".join(rows.names(more))
+                joined = ", ".join(rows._names(more))
                 self.scans.append(Scan(purpose, f"{len(rows):,} rows break them; {joined} joined"))
-                if are_all and rows.count_positive(chosen) == rows.count_positive(rows.positions()):
+                if are_all and rows._count_positive(chosen) == rows._count_positive(
+                    rows._positions()
+                ):
                     self.keeping_all = chosen
                     break
         return chosen
@@ -113,8 +115,8 @@ class _WholeTable(OnPositions):
         One scan fetches the rows that are unsettled without several of them. Those rows then decide
         about each. Where they are too many, it asks about fewer, and at last about one at a time.
         """
-        sample = self._table.sample()
-        on_sample = Settling(Boundary.of(sample, sample.class_blocks))
+        sample = self._table._sample()
+        on_sample = Settling(Boundary.of(sample, sample._class_blocks))
         left, waiting = [*kept, *chosen], list(reversed(chosen))
         at_a_time = _AT_A_TIME
         with progress("Pruning on the whole table", "attributes", len(chosen)) as advance:
@@ -137,17 +139,17 @@ class _WholeTable(OnPositions):
         self, positions: list[int], group: list[int]
     ) -> Callable[[Sequence[int]], bool] | None:
         """Return a test of the sets that lack only some of the `group`, if there is a quick one."""
-        purpose = f"try without {', '.join(self._table.names(group))}"
+        purpose = f"try without {', '.join(self._table._names(group))}"
         if len(group) < 2:
             return partial(self.reaches_goal, purpose=purpose)
-        rows = self._table.unsettled_rows(_without(positions, group))
+        rows = self._table._unsettled_rows(_without(positions, group))
         self.scans.append(Scan(purpose, f"{len(rows):,} rows to judge" if rows else "no verdict"))
         if rows is None:
             return None
         settled = len(self._table) - len(rows)
         if not self._tolerance:  # all `positions` settle just as many, which saves a scan
-            self._positive = settled + rows.count_positive(positions)
-        return lambda others: settled + rows.count_positive(others) >= self._least()
+            self._positive = settled + rows._count_positive(positions)
+        return lambda others: settled + rows._count_positive(others) >= self._least()
 
 
 def _without(positions: list[int], dropped: list[int]) -> list[int]:
@@ -158,14 +160,14 @@ def _extension(
     rows: DecisionTable, chosen: list[int], free: Array, by: Measure | None
 ) -> list[int]:
     """Return at least one of the `free` attributes, to settle rows that the `chosen` do not."""
-    exact = POSITIVE_REGION.criterion(rows)
+    exact = POSITIVE_REGION._criterion(rows)
     beyond_help = len(exact.unsettled.split([*chosen, *free.tolist()]))  # if some are forbidden
     criterion = replace(exact, enough=lambda left: len(left) <= beyond_help)
     if more := grow_and_prune(guided(criterion, rows, by), free, chosen).chosen:
         return more
     # A large block was cut short, so its rows show only what splits it.
-    n_blocks = rows.blocks(chosen).numbered().bound
+    n_blocks = rows._blocks(chosen).numbered().bound
     for position in free.tolist():
-        if rows.blocks([*chosen, position]).numbered().bound > n_blocks:
+        if rows._blocks([*chosen, position]).numbered().bound > n_blocks:
             return [position]
     return list(free.tolist())

@@ -59,18 +59,18 @@ def quickreduct(
     table = decision_table(table, "quickreduct")
     step = Step.selecting(quickreduct, by=by, threshold=threshold)
     if by is None and threshold is None:
-        exact = POSITIVE_REGION.criterion(table)
+        exact = POSITIVE_REGION._criterion(table)
         by_gamma = _ByGammaAlone(exact.unsettled, decision=exact.decision)
-        chosen = grow(by_gamma, table.positions()).chosen
-        return Reduct(table.names(chosen), table, step, POSITIVE_REGION.name)
+        chosen = grow(by_gamma, table._positions()).chosen
+        return Reduct(table._names(chosen), table, step, POSITIVE_REGION.name)
     if not (threshold is None or (isinstance(threshold, numbers.Real) and threshold >= 0)):
         raise RoughSetsError(f"The threshold is a number, at least 0, not {threshold!r:.60}.")
     if isinstance(by, type):
         raise RoughSetsError(f"Give an instance, {by.__name__}(...), not the class.")
     kind = by if isinstance(by, Kind) else MeasureKind(as_measure("gamma" if by is None else by))
-    criterion = kind.criterion(table, 0)
+    criterion = kind._criterion(table, 0)
     if not isinstance(criterion, Valued):
-        raise RoughSetsError(f"quickreduct goes by a measure or a model, not by {kind.title!r}.")
-    chosen = grow_while_gaining(criterion, table.positions(any_type=True), threshold or 0)
-    reduct = Reduct(table.names(chosen), table, step, kind.title, measuring=kind.steps)
-    return kind.completed(reduct, criterion)
+        raise RoughSetsError(f"quickreduct goes by a measure or a model, not by {kind._title!r}.")
+    chosen = grow_while_gaining(criterion, table._positions(any_type=True), threshold or 0)
+    reduct = Reduct(table._names(chosen), table, step, kind._title, _measuring=kind.steps)
+    return kind._completed(reduct, criterion)

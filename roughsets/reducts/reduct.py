@@ -49,9 +49,9 @@ class Attributes(Sequence[str]):
     attributes: tuple[str, ...]
     table: InformationSystem = field(compare=False)
     #: Selects from another table in the same way, as a permutation test must.
-    step: Step = field(compare=False)
+    _step: Step = field(compare=False)
     #: Works out `steps` from the table and the attributes.
-    measuring: Callable[[Any, Sequence[str]], Steps] = field(
+    _measuring: Callable[[Any, Sequence[str]], Steps] = field(
         default=steps_of, compare=False, kw_only=True
     )
 
@@ -62,7 +62,7 @@ class Attributes(Sequence[str]):
 
     def __getstate__(self) -> dict[str, Any]:
         kept = {"steps": self.steps, "_derivation": self._derivation}
-        return vars(self) | kept | {"table": None, "measuring": steps_of}
+        return vars(self) | kept | {"table": None, "_measuring": steps_of}
 
     def apply(self, table: InformationSystem) -> InformationSystem:
         """Return the table with only these attributes."""
@@ -88,7 +88,7 @@ class Attributes(Sequence[str]):
         Under a model it has the dependency instead. It is worked out on first use, at one pass or
         one query for each attribute.
         """
-        return self.measuring(self.table, self.attributes)
+        return self._measuring(self.table, self.attributes)
 
     def _repr_html_(self) -> str:
         return notebook_html([repr(self), self.steps] if self.steps else [repr(self)])
@@ -118,7 +118,7 @@ class Scan(NamedTuple):
 class Scans(Rows[tuple[int, Scan]]):
     """A numbered row for each scan."""
 
-    headings: ClassVar = {name: name for name in ("scan", *Scan._fields)}
+    _HEADINGS: ClassVar = {name: name for name in ("scan", *Scan._fields)}
 
     def _record(self, item: tuple[int, Scan]) -> dict[str, Any]:
         return {"scan": item[0], **item[1]._asdict()}
@@ -134,7 +134,7 @@ class ScannedReduct(Reduct):
     @cached_property
     def steps(self) -> Steps:
         """The measures of the whole table as each attribute joins, at one query for each."""
-        return self.measuring(self.whole_table, self.attributes)
+        return self._measuring(self.whole_table, self.attributes)
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"whole_table": None}

@@ -50,20 +50,20 @@ class Relabelling(Kind):
     keeps_shares: bool = False
 
     @property
-    def title(self) -> str:
+    def _title(self) -> str:
         return self.name
 
-    def criterion(self, table: InformationSystem, tolerance: float = 0) -> Settling:
+    def _criterion(self, table: InformationSystem, tolerance: float = 0) -> Settling:
         """Return the criterion that the labels are told apart, but for the share `tolerance`."""
         if not isinstance(table, DecisionTable):
             raise RoughSetsError(
                 f"kind={self.name!r} needs a decision. Make a DecisionTable, or give no kind."
             )
-        return self._within(self.settling(table, table.blocks(table.positions())), tolerance)
+        return self._within(self._settling(table, table._blocks(table._positions())), tolerance)
 
-    def settling(self, table: InformationSystem, finest: Blocks) -> Settling:
+    def _settling(self, table: InformationSystem, finest: Blocks) -> Settling:
         """Return the exact criterion, where `finest` are the blocks of all attributes."""
-        decision = table.class_blocks
+        decision = table._class_blocks
         mixed = np.flatnonzero(~finest.pure_rows(decision)).astype(np.uint32)
         if not len(mixed):
             return Settling(Boundary.of(table, decision))
@@ -77,7 +77,7 @@ class Relabelling(Kind):
 
     def _label_rows(self, blocks: Blocks, classes: Blocks) -> Array | int:
         blocks = blocks.numbered()
-        labels = np.asarray(self.label_blocks(Contingency.of(blocks, classes)))
+        labels = np.asarray(self.label_blocks(Contingency._of(blocks, classes)))
         is_whole = labels.shape == (blocks.bound,) and labels.dtype.kind in "biu"
         if not (is_whole and 0 <= labels.min() <= labels.max() <= classes.bound + blocks.bound):
             raise RoughSetsError(
@@ -103,7 +103,7 @@ class _Positive(Relabelling):
 
     def _enough(self, start: Boundary, tolerance: float) -> Enough:
         def positive_but_unsettled(boundary: Boundary) -> int:
-            return int(np.count_nonzero(boundary.classes.keys < start.table.class_blocks.bound))
+            return int(np.count_nonzero(boundary.classes.keys < start.table._class_blocks.bound))
 
         allowed = allowed_loss(tolerance, positive_but_unsettled(start))
         return lambda boundary: positive_but_unsettled(boundary) <= allowed
@@ -111,9 +111,9 @@ class _Positive(Relabelling):
 
 class _Distribution(Relabelling):
     def _enough(self, start: Boundary, tolerance: float) -> Enough:
-        table, classes = start.table, start.table.class_blocks
-        least = _surprise(table.blocks(table.positions()), classes)
-        allowed = tolerance * math.fsum(_surprise(table.blocks([]), classes) - least) + SLACK
+        table, classes = start.table, start.table._class_blocks
+        least = _surprise(table._blocks(table._positions()), classes)
+        allowed = tolerance * math.fsum(_surprise(table._blocks([]), classes) - least) + SLACK
 
         def keeps_gain(boundary: Boundary) -> bool:
             rows = boundary.rows  # a settled block has the shares of its parts, and loses nothing
@@ -124,9 +124,9 @@ class _Distribution(Relabelling):
 
 
 class _Indiscernibility(Relabelling):
-    def criterion(self, table: InformationSystem, tolerance: float = 0) -> Settling:
+    def _criterion(self, table: InformationSystem, tolerance: float = 0) -> Settling:
         """Take the blocks of all attributes for the classes, whatever the decision."""
-        finest = table.blocks(table.positions()).numbered()
+        finest = table._blocks(table._positions()).numbered()
         return self._within(Settling(Boundary.of(table, finest)), tolerance)
 
 

@@ -46,7 +46,7 @@ class Request(NamedTuple):
         by = self.by
         if by is None and isinstance(self.kind, MeasureKind):
             by = self.kind.measure
-        return guided(self.kind.criterion(table, self.tolerance), table, by)
+        return guided(self.kind._criterion(table, self.tolerance), table, by)
 
     def find(self, table: InformationSystem) -> Reduct:
         """Search a table in memory."""
@@ -60,22 +60,24 @@ class Request(NamedTuple):
                 f"The search found no reduct without the forbidden {listed(self.forbidden)}."
                 f" {_WAY_OUT}"
             )
-        names = table.names([*kept, *more])
-        reduct = Reduct(names, table, self.step, self.kind.title, measuring=self.measuring)
-        return self.kind.completed(reduct, criterion.goal)
+        names = table._names([*kept, *more])
+        reduct = Reduct(names, table, self.step, self.kind._title, _measuring=self.measuring)
+        return self.kind._completed(reduct, criterion.goal)
 
 
 def names_of(table: InformationSystem, attributes: Names) -> tuple[str, ...]:
     """Check the required or the forbidden attributes, and name each once."""
-    return table.names(table.positions(as_list(attributes), any_type=True))
+    return table._names(table._positions(as_list(attributes), any_type=True))
 
 
 def constrained(
     table: InformationSystem, required: Names, forbidden: Names
 ) -> tuple[Sequence[int], Sequence[int], Array]:
     """Return the positions of the required attributes, the forbidden ones and all others."""
-    kept, barred = (table.positions(as_list(each), any_type=True) for each in (required, forbidden))
-    if both := table.names(sorted({*kept} & {*barred})):
+    kept, barred = (
+        table._positions(as_list(each), any_type=True) for each in (required, forbidden)
+    )
+    if both := table._names(sorted({*kept} & {*barred})):
         raise RoughSetsError(f"{listed(both)} cannot be both required and forbidden.")
     return kept, barred, np.delete(np.arange(len(table.conditions)), [*kept, *barred])
 
@@ -86,5 +88,5 @@ def check_allowed(
     """Raise if no reduct does without the forbidden attributes."""
     if barred and not others_suffice():
         raise RoughSetsError(
-            f"Every reduct holds some of the forbidden {listed(table.names(barred))}. {_WAY_OUT}"
+            f"Every reduct holds some of the forbidden {listed(table._names(barred))}. {_WAY_OUT}"
         )

@@ -78,7 +78,9 @@ class Settling(Criterion[Boundary]):
         if self.decision is None or self.mixed_rows is None:
             return scoring
         table, rows = self.unsettled.table, self.mixed_rows
-        blocks = Blocks.whole(len(rows)).refine(table.codes, table.arities, table.positions(), rows)
+        blocks = Blocks.whole(len(rows)).refine(
+            table._codes, table._arities, table._positions(), rows
+        )
         labels = self.decision.keys.copy()
         labels[rows] = self.decision.bound + blocks.keys  # so they stay until nothing splits them
         scored = Boundary.of(table, Blocks(labels, self.decision.bound + blocks.bound))

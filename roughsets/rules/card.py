@@ -168,7 +168,7 @@ class Scorecard(RuleSet):
             figures["points"] = self._line_points([rule]).item(1 - self._scale.good)
         return figures
 
-    def grid(self, most: int | None = None) -> Grid:
+    def _grid(self, most: int | None = None) -> Grid:
         """Return the first `most` intervals (default: all), to be shown."""
         others = [place for place in range(len(self.classes)) if place != self._scale.good]
         names = [self.classes[place] for place in others]

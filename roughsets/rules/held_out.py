@@ -30,11 +30,11 @@ def labelled_table(
     if learned is not None:
         for role, column in (
             ("groups", grouping_column(learned)),
-            ("counts", with_role(learned.parts.set_aside, "counts")),
+            ("counts", with_role(learned._parts.set_aside, "counts")),
         ):
             if column and column.name in names - schema.keys():
                 roles[role] = column.name
-    return DecisionTable(schema.declared(source, list(schema), "The rules"), decision, **roles)  # type: ignore[arg-type]
+    return DecisionTable(schema._declared(source, list(schema), "The rules"), decision, **roles)  # type: ignore[arg-type]
 
 
 def independent_rows(
@@ -75,7 +75,7 @@ def _were_learned(table: DecisionTable, learned: DecisionTable) -> Array:
     shared = [name for name in learned.conditions if name in source.conditions][:_MOST_COMPARED]
     factors = random_stream().integers(2**64, size=len(shared) + 1, dtype=np.uint64) | np.uint64(1)
     new, old = (
-        factors @ np.array([_hashes(c) for c in (each.decision_column, *map(each.column, shared))])
+        factors @ np.array([_hashes(c) for c in (each._decision_column, *map(each.column, shared))])
         for each in (source, learned)
     )
     seen: Array = np.isin(new, old)

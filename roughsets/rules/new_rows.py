@@ -48,7 +48,7 @@ def new_rows_of(
     columns, wild = {}, {}
     notes: list[str] = []
     doubts: list[str] = []
-    for cells in schema.cells_of(source, names):
+    for cells in schema._cells_of(source, names):
         name = cells.name
         meaning = schema[name]
         if _may_be_shares(cells, meaning):
@@ -73,7 +73,7 @@ def new_rows_of(
                 f"The rules have not seen {listed(unseen)} in {name!r}."
             )
     if isinstance(data, InformationSystem):
-        universe = data.universe
+        universe = data._universe
     else:
         universe = Universe(len(source.columns[0].codes))
     return NewRows(universe, columns, (*doubts, *notes), tuple(doubts), wild)
@@ -82,7 +82,7 @@ def new_rows_of(
 def _wild_cells(cells: Cells, column: Column, meaning: Meaning) -> Array:
     is_gap = column.codes == len(column.domain.values)
     flags: Array = (is_gap & ("gap" in meaning.wild)) | (
-        cells.column.stars() & ("*" in meaning.wild)
+        cells.column._stars() & ("*" in meaning.wild)
     )
     return flags
 
@@ -91,7 +91,7 @@ def _source_of(data: Any, schema: Schema, names: Sequence[str]) -> Source:
     if isinstance(data, Source):
         return data
     if isinstance(data, InformationSystem):
-        return Source(data.columns())
+        return Source(data._columns())
     if isinstance(data, str | os.PathLike):
         return read_new_rows(data, schema, names)
     import narwhals as nw
@@ -102,7 +102,7 @@ def _source_of(data: Any, schema: Schema, names: Sequence[str]) -> Source:
             f"Rules take rows in memory, not this {type(data).__name__}. Collect them first, or let"
             " the engine score them with rules.apply(frame)."
         )
-    return schema.source_of(data, names)
+    return schema._source_of(data, names)
 
 
 def _may_be_shares(cells: Cells, meaning: Meaning) -> bool:
@@ -116,7 +116,7 @@ def _may_be_shares(cells: Cells, meaning: Meaning) -> bool:
 
 def places_among(column: Column, schema: Schema, name: str) -> Array:
     """Return the place of each row's class among the fitted ones, or a later one for another."""
-    (cells,) = schema.cells_of(Source([column._replace(name=name)]), [name])
+    (cells,) = schema._cells_of(Source([column._replace(name=name)]), [name])
     return schema[name]._replace(kind="symbolic").match(cells)[0].codes
 
 

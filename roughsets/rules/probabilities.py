@@ -90,12 +90,12 @@ def _calibrate(table: DecisionTable, induce: Callable[[DecisionTable], Any]) -> 
     most_rows = max(min(_ENOUGH_ROWS, _MOST_CELLS // len(sizes)), 1)
     by_fold, truths = [], []
     for whole, train, test in Folds(table, _FOLDS, seed=0):
-        rules = induce(whole.at(train))
-        unseen = whole.at(test[:: max(len(test) // most_rows, 1)])
+        rules = induce(whole._at(train))
+        unseen = whole._at(test[:: max(len(test) // most_rows, 1)])
         rows = new_rows_of(unseen, rules.schema, rules.attributes)
         votes, unmatched = count_votes(rules, rules.classes, rows, lambda votes, _: votes)
         by_fold.append(_features(votes, unmatched, sizes))
-        truths.append(unseen.class_blocks.keys)
+        truths.append(unseen._class_blocks.keys)
         if sum(map(len, truths)) >= most_rows:
             break
     features = np.concatenate(by_fold)

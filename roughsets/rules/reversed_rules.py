@@ -14,7 +14,7 @@ from roughsets.tables import DecisionTable
 def reversals_of(rules: Iterable[Rule], table: DecisionTable) -> Reversals:
     """Try each rule that is sometimes right and sometimes wrong."""
     weights = np.ones(len(table))
-    strata = [stratified(column, weights) for column in table.parts.conditions.columns()]
+    strata = [stratified(column, weights) for column in table._parts.conditions.columns()]
 
     def either(name: str, flags: Array, no: str, yes: str) -> Column:
         return Column(name, flags.view(np.uint8), Domain(object_array([no, yes])))

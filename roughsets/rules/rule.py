@@ -107,7 +107,7 @@ class Rule(Association):
         """The objects that meet the conditions. Costs one pass for each condition."""
         if self._rows is None:
             raise no_table()
-        return ObjectSet.where(self._rows.universe, failures(self, self._rows).sum(axis=0) == 0)
+        return ObjectSet._where(self._rows.universe, failures(self, self._rows).sum(axis=0) == 0)
 
     @property
     def text(self) -> str:
@@ -165,7 +165,7 @@ def failures(rule: Rule, rows: NewRows) -> Array:
 
 def flag_right(rule: Rule, table: DecisionTable) -> Array:
     """Flag the objects that have a rule's decision."""
-    column = table.decision_column
+    column = table._decision_column
     codes = [code for code in map(column.domain.code_of, rule.classes) if code is not None]
     return np.isin(column.codes, codes)
 

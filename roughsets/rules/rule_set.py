@@ -345,7 +345,7 @@ class RuleSet(Rows[Rule]):
         self, table: DecisionTable, chosen: Array | slice, level: float, notes: Iterable[str]
     ) -> Self:
         rows, predictor = self._new_rows(table), self._predictor
-        truth = places_among(table.decision_column, self.schema, self.decision)[chosen]
+        truth = places_among(table._decision_column, self.schema, self.decision)[chosen]
         if truth.min() >= len(self.classes):
             raise RoughSetsError(
                 f"The held-out rows have the classes {listed(table.classes)}, and the rules"
@@ -365,7 +365,7 @@ class RuleSet(Rows[Rule]):
             )
         rows, predictor, place = self._new_rows(data), self._predictor, self._place_of(decision)
         flags = self._policy.approximation(predictor.chances(rows), predictor.leaders(rows), place)
-        return Approximation(*(ObjectSet.where(rows.universe, each) for each in flags))
+        return Approximation(*(ObjectSet._where(rows.universe, each) for each in flags))
 
     def apply(self, frame: Any) -> Any:
         """Return the same kind of frame, with what `decide` gives in the column "predicted".
@@ -407,7 +407,7 @@ class RuleSet(Rows[Rule]):
         flag = "  (below the base rate)" if item.below_base_rate else ""
         return {**self._figures(item), "rule": listed_text(item) + flag}
 
-    def grid(self, most: int | None = None) -> Grid:
+    def _grid(self, most: int | None = None) -> Grid:
         """Return `most` rules (default: all) to be shown. Rules by class keep each one's best."""
         runs = [decision for decision, _ in groupby(rule.decision for rule in self)]
         is_by_class = most is not None and len(runs) == len(set(runs)) > 1
@@ -424,7 +424,7 @@ class RuleSet(Rows[Rule]):
         return "\n".join(map(str, self._listing(most)))
 
     def _listing(self, most: int | None) -> Iterator[Section]:
-        yield self.grid(most)
+        yield self._grid(most)
         yield from self._legend()
         if self._policy:
             yield from self._policy.legend(self.classes)

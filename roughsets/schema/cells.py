@@ -202,7 +202,7 @@ class Cells:
             else:
                 marks = marks[:1]
             domain = replace(domain, marks=marks)
-        return self.column.recoded(codes, domain)
+        return self.column._recoded(codes, domain)
 
 
 def same_cells(domain: Domain) -> object:

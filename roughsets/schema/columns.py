@@ -41,20 +41,20 @@ class Column(NamedTuple):
         spelled: Array = object_array([*map(spell, self.domain.items()), missing])[self.codes]
         return spelled
 
-    def sample(self, rows: Array) -> "Column":
+    def _sample(self, rows: Array) -> "Column":
         """Keep the given rising rows, with their marks. Codes keep their meaning, used or not."""
         return self._replace(codes=self.codes[rows], domain=self.domain.of_rows(self.codes, rows))
 
     def take(self, rows: Array) -> "Column":
         """Keep the given rising rows, and only the values that they hold."""
-        _, codes, domain, _ = self.sample(rows)
+        _, codes, domain, _ = self._sample(rows)
         used = np.bincount(codes, minlength=domain.arity) > 0
         known = len(domain.values)
         values = narrowed(domain.values[used[:known]])
         domain = replace(domain, values=values, has_missing=bool(used[known:].any()))
-        return self.recoded(np.maximum(used.cumsum() - 1, 0), domain, codes)
+        return self._recoded(np.maximum(used.cumsum() - 1, 0), domain, codes)
 
-    def recoded(self, new_codes: Array, domain: Domain, codes: Array | None = None) -> "Column":
+    def _recoded(self, new_codes: Array, domain: Domain, codes: Array | None = None) -> "Column":
         """Return the column in `domain`, where old code i becomes ``new_codes[i]``."""
         lookup = new_codes.astype(code_type(domain.arity), copy=False)
         if codes is None:
@@ -74,7 +74,7 @@ class Column(NamedTuple):
         domain = replace(self.domain, values=self.domain.values[~is_gap], has_missing=True)
         new_codes = np.where(is_gap, len(domain.values), (~is_gap).cumsum() - 1)
         domain = replace(domain, values=narrowed(domain.values), marks=None)
-        return self.recoded(np.append(new_codes, len(domain.values)), domain)
+        return self._recoded(np.append(new_codes, len(domain.values)), domain)
 
     def missing_marks(self) -> Array:
         """Return how each missing cell was written, in row order; "" where that is unknown."""
@@ -82,7 +82,7 @@ class Column(NamedTuple):
         count = np.count_nonzero(self.codes == len(domain.values)) if domain.has_missing else 0
         return np.resize(np.array([""], object) if domain.marks is None else domain.marks, count)
 
-    def stars(self) -> Array:
+    def _stars(self) -> Array:
         """Flag the cells that say ``*``, as a value or as the mark of a gap."""
         domain = self.domain
         is_star = np.zeros(len(self.codes), np.bool_)
@@ -95,14 +95,14 @@ class Column(NamedTuple):
         return is_star
 
     @property
-    def holds_ratings(self) -> bool:
+    def _holds_ratings(self) -> bool:
         """Whether a star is a value like any other here. If not, it is LERS's "any value"."""
         return not self.domain.quantity and are_ratings(self.domain.values.tolist())
 
-    def wild_stars(self) -> Array:
+    def _wild_stars(self) -> Array:
         """Flag the cells that stand for any value."""
-        flags = self.stars()
-        return flags & (not self.holds_ratings) if flags.any() else flags
+        flags = self._stars()
+        return flags & (not self._holds_ratings) if flags.any() else flags
 
     def _ordered_as(self, order: Sequence[Any]) -> "Column":
         """Return the column with its values in the given order."""
@@ -114,7 +114,7 @@ class Column(NamedTuple):
         new_codes = np.append(np.argsort(old_codes), len(values))
         # A numeric array promises rising order.
         ordered = values if old_codes == sorted(old_codes) else values[old_codes].astype(object)
-        return self.recoded(new_codes, replace(self.domain, values=ordered, ordered=True))
+        return self._recoded(new_codes, replace(self.domain, values=ordered, ordered=True))
 
 
 def are_ratings(values: Iterable[Any]) -> bool:

@@ -44,7 +44,7 @@ class Schema(Mapping[str, Meaning]):
         return len(self.meanings)
 
     @classmethod
-    def of(cls, conditions: Matrix, others: Iterable[Column] = (), *, with_values: bool) -> Self:
+    def _of(cls, conditions: Matrix, others: Iterable[Column] = (), *, with_values: bool) -> Self:
         """Describe a table's conditions, and its decision and identifiers."""
         names, _, domains = conditions
         shared = {each: Meaning.of(each, with_values=with_values) for each in set(domains)}
@@ -56,7 +56,7 @@ class Schema(Mapping[str, Meaning]):
             meanings[name] = meaning
         return cls(meanings, names)
 
-    def source_of(self, data: Any, names: Sequence[str]) -> Source:
+    def _source_of(self, data: Any, names: Sequence[str]) -> Source:
         """Encode the named columns of a frame or a dict, or all those of an array."""
         if (keys := column_names(data)) is None:
             matrix = as_matrix(data)
@@ -75,7 +75,7 @@ class Schema(Mapping[str, Meaning]):
             raise RoughSetsError(f"The columns differ in length: {listed(sorted(sizes))}.")
         return Source(columns)
 
-    def cells_of(self, source: Source, names: Sequence[str]) -> list[Cells]:
+    def _cells_of(self, source: Source, names: Sequence[str]) -> list[Cells]:
         """Find the named columns, and return the cells of each."""
         given = {column.name: column for column in source.columns}
         check_named_once(names, [column.name for column in source.columns])
@@ -87,12 +87,12 @@ class Schema(Mapping[str, Meaning]):
             found.append(Cells(column._replace(name=name), source, marks))
         return found
 
-    def read(self, column: Column) -> Column:
+    def _read(self, column: Column) -> Column:
         """Return a table's column as the measurements that it was fitted as."""
-        (cells,) = self.cells_of(Source([column]), [column.name])
+        (cells,) = self._cells_of(Source([column]), [column.name])
         return self[column.name].read(cells)
 
-    def declared(self, source: Source, needed: Sequence[str], by: str = "The cuts") -> Source:
+    def _declared(self, source: Source, needed: Sequence[str], by: str = "The cuts") -> Source:
         """Give the known columns their fitted types and marks. Symbols keep their spelling."""
         columns = {column.name: column for column in source.columns}
         left_out = ignored(source.options)
@@ -100,7 +100,7 @@ class Schema(Mapping[str, Meaning]):
         given_as |= dict(zip(needed, _found(needed, columns, by), strict=True))
         others = columns.keys() - given_as.values()
         marks = {name: own_marks(source.options, name) for name in others}
-        for cells in self.cells_of(source, list(given_as)):
+        for cells in self._cells_of(source, list(given_as)):
             meaning = self[cells.name]
             column = meaning.read(cells) if meaning.kind == "continuous" else cells.column
             columns[given_as[cells.name]] = column._replace(declared=meaning.kind)

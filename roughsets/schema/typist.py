@@ -75,7 +75,7 @@ class Typist:
             if len(self.notes) == n_notes and not cells.was_counted:
                 self._known[key] = typed
         if not typed[1].has_missing:
-            return column.recoded(*typed)
+            return column._recoded(*typed)
         return Cells(column, self._source).column_in(*typed)
 
     def _type(self, cells: Cells, by_header: bool, is_decision: bool, order: Any) -> Typed:
@@ -315,5 +315,5 @@ def as_numbers_if_lossless(column: Column, keep_order: bool = False) -> Column:
         respelled = list(map(str, numeric.values.tolist()))
         is_lossless = respelled == texts if keep_order else set(respelled) == set(texts)
         if is_lossless:
-            return column.recoded(codes, replace(numeric, ordered=domain.ordered))
+            return column._recoded(codes, replace(numeric, ordered=domain.ordered))
     return column

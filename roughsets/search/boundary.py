@@ -38,7 +38,7 @@ class Boundary:
         """Return the boundary that is left once the attributes at `positions` have joined."""
         if not (len(self) and len(positions)):
             return self
-        codes, arities = self.table.codes, self.table.arities
+        codes, arities = self.table._codes, self.table._arities
         rows = None if len(self) == len(self.table) else self.rows
         return self._after(self.blocks.refine(codes, arities, positions, rows), keep_pure)
 

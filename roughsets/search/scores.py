@@ -22,7 +22,7 @@ def score(boundary: Boundary, candidates: Array, f: Array, *, with_pure: bool = 
     """
     if not len(boundary):
         return np.zeros((4, len(candidates)), f.dtype)
-    codes, arities = boundary.table.codes, boundary.table.arities
+    codes, arities = boundary.table._codes, boundary.table._arities
     rows, blocks, classes = boundary.rows, boundary.blocks, boundary.classes
     n_cells = blocks.bound * classes.bound
     dense = n_cells * arities[candidates] <= min(_COUNTERS_A_ROW * len(rows), 2**31)

@@ -41,12 +41,12 @@ class Standing(NamedTuple):
 class Ranking(Rows[Standing]):
     """A `Standing` for each attribute: the chosen ones as they joined, then the rest by score."""
 
-    headings: ClassVar = {name: name for name in Standing._fields}
+    _HEADINGS: ClassVar = {name: name for name in Standing._fields}
 
     def _record(self, item: Standing) -> dict[str, Any]:
         return item._asdict()
 
-    def grid(self, most: int | None = None) -> Grid:
+    def _grid(self, most: int | None = None) -> Grid:
         """Return the first `most` rows, with the evidence in whole bits."""
 
         def cells(row: Standing) -> tuple[object, ...]:
@@ -125,7 +125,7 @@ class Selection(Attributes):
         yield f"Selected: {shown(self.attributes)}"
         yield self.reason
         yield ""
-        yield self.ranking.grid(len(self) + most_left_out)
+        yield self.ranking._grid(len(self) + most_left_out)
 
     def to_text(self, most_left_out: int = _PRINTED_LEFT_OUT) -> str:
         """Return the names, the reason, and the ranking down to so many that were left out."""

@@ -119,28 +119,28 @@ def select_from_table(
 ) -> Selection:
     """Do as `select_attributes`, for a decision that need not be in the table."""
     if table.decision is None and not (decision.domain.continuous or decision.domain.has_missing):
-        table = DecisionTable.from_parts(table.parts._replace(decision=decision, recipe=None))
+        table = DecisionTable._from_parts(table._parts._replace(decision=decision, recipe=None))
     limits: dict[str, Any] = {
         "required": names_of(table, required),
         "forbidden": names_of(table, forbidden),
     }
     source = _before_any_look(table)
-    conditions = source.parts.conditions
+    conditions = source._parts.conditions
     groups, notes = observations_to_learn_from(table, decision.codes)
-    sample = _sample_of(source.codes.T, decision, sample_weight, groups, conditions.middle_codes())
+    sample = _sample_of(source._codes.T, decision, sample_weight, groups, conditions.middle_codes())
     gaps = np.array([len(domain.values) for domain in conditions.domains], np.float64)
     symbols = np.array([0 if _is_ordered(each) else each.arity for each in conditions.domains])
-    bins = bin_columns(source.codes.T, sample.rows, _N_BINS, gaps, symbols)
+    bins = bin_columns(source._codes.T, sample.rows, _N_BINS, gaps, symbols)
     identifiers = [name for name in unlearned(table) if name not in limits["required"]]
     barred = [*limits["forbidden"], *identifiers]
     trial = question.put_to(bins, sample, decision, table, limits["required"], barred)
     trial.reason = " ".join([trial.reason, *notes])
     if not are_observations_stated(table):
-        _check_along_rows(trial, source.codes.T, source, sample, decision, question.k)
+        _check_along_rows(trial, source._codes.T, source, sample, decision, question.k)
 
     weights = RowWeights.of(table, sample_weight)
     step = Step(select_attributes, question._asdict() | limits, "the selection", weights)
-    edges = dict(zip(table.names(trial.kept), bins.edges[trial.kept], strict=True))
+    edges = dict(zip(table._names(trial.kept), bins.edges[trial.kept], strict=True))
     cuts = Cuts(
         {
             name: _cuts_at(source.column(name), edges[name])
@@ -148,7 +148,7 @@ def select_from_table(
             if name in source.continuous
         },
         "frequency",
-        schema=table.schema_of_types,
+        schema=table._schema_of_types,
         step=Step(_cuts_of, {"select": step}, "the cuts"),
     )
     cut = cuts.apply(table) if set(cuts) & set(table.continuous) else table
@@ -175,7 +175,7 @@ def select_from_array(
     trial = question.put_to(bins, sample, decision, named, required, forbidden)
     if groups is None:
         _check_along_rows(trial, values, named, sample, decision, question.k)
-    kept = named.names(trial.kept)
+    kept = named._names(trial.kept)
     if isinstance(bins, DenseBins):
         table = _table_of(names, bins.codes, bins, decision, sample.rows)
     else:
@@ -252,7 +252,7 @@ def _check_along_rows(
     k: HowMany,
 ) -> None:
     """Take the findings back if the likeness of successive rows could explain them."""
-    names, _, domains = table.parts.conditions
+    names, _, domains = table._parts.conditions
     found = [j for j in trial.kept if j not in trial.required]
     clocks = [j for j in found if tells_the_time(names[j], domains[j])]
     rows, are_classes = np.sort(sample.rows), not decision.domain.continuous
@@ -298,7 +298,7 @@ def _with_decision(table: object, decision: str | None) -> tuple[InformationSyst
         )
     if decision is None:
         table = decision_table(table, "select_attributes without decision=")
-        return table, table.decision_column
+        return table, table._decision_column
     if decision == table.decision:
         return table, table.column(decision)
     if table.decision is not None:
@@ -333,5 +333,5 @@ def _table_of(
     conditions = Matrix(tuple(names), codes.take(rising, axis=1), (numbers,) * len(names))
     universe = Universe(len(rows), rows[rising])
     if decision is None or decision.domain.continuous:
-        return InformationSystem.from_parts(Parts(universe, conditions, None))
-    return DecisionTable.from_parts(Parts(universe, conditions, decision.sample(rows[rising])))
+        return InformationSystem._from_parts(Parts(universe, conditions, None))
+    return DecisionTable._from_parts(Parts(universe, conditions, decision._sample(rows[rising])))

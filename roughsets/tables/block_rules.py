@@ -27,7 +27,7 @@ class BlockRule(NamedTuple):
 class BlockRules(Rows[BlockRule]):
     """A rule for each block and decision class that meet, sorted by their values."""
 
-    headings: ClassVar = {
+    _HEADINGS: ClassVar = {
         "premise": "if",
         "decision": "then",
         "objects": "objects",

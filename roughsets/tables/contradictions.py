@@ -24,7 +24,7 @@ class Contradiction(NamedTuple):
 class Contradictions(Rows[Contradiction]):
     """The largest of the `total` blocks that hold several decisions."""
 
-    headings: ClassVar = {"labels": "objects", "split": "decisions"}
+    _HEADINGS: ClassVar = {"labels": "objects", "split": "decisions"}
 
     def __init__(self, largest: list[Contradiction], total: int) -> None:
         super().__init__(largest)
@@ -51,7 +51,7 @@ def contradictions(
         mask = blocks.keys == key
         codes, counts = np.unique(decision.codes[mask], return_counts=True)
         split = dict(zip(decision.domain.values[codes].tolist(), counts.tolist(), strict=True))
-        found.append(Contradiction(ObjectSet.where(universe, mask), split))
+        found.append(Contradiction(ObjectSet._where(universe, mask), split))
     return Contradictions(found, len(keys))
 
 
@@ -68,7 +68,7 @@ class ContradictingObjects(Rows[dict[str, Any]]):
     table from a file their `places`: lines of text, or rows of a sheet, counted from 1.
     """
 
-    headings: ClassVar = {name: name for name in ("group", "decision", "labels", "places")}
+    _HEADINGS: ClassVar = {name: name for name in ("group", "decision", "labels", "places")}
 
     def __init__(self, universe: Universe, blocks: Blocks, decision: Column) -> None:
         blocks = blocks.numbered()
@@ -100,7 +100,7 @@ class ContradictingObjects(Rows[dict[str, Any]]):
     def _record(self, item: dict[str, Any]) -> dict[str, Any]:
         return item
 
-    def grid(self, most: int | None = None) -> Grid:
+    def _grid(self, most: int | None = None) -> Grid:
         """Return the first `most` groups (default: all), with as many objects of each decision."""
         rows = []
         for each in takewhile(lambda each: most is None or each["group"] <= most, self):

@@ -68,7 +68,7 @@ class Folds:
 
     def in_runs(self, count: int) -> Self:
         """Return so many other folds, each with a stretch of successive rows of every class."""
-        classes = self.table.class_blocks.take(self.firsts)
+        classes = self.table._class_blocks.take(self.firsts)
         sizes = classes.sizes()
         places = np.argsort(classes.grouped()) - (sizes.cumsum() - sizes)[classes.keys]
         runs = places * count * _RUNS_A_FOLD // sizes[classes.keys]
@@ -79,7 +79,7 @@ class Folds:
 
     def _dealt(self, count: int, seed: int, repeats: int, two_classes: bool) -> Iterator[Split]:
         """Deal out each class's groups from the largest down, so that the folds are even."""
-        classes, sizes = self.table.class_blocks.take(self.firsts), np.bincount(self.groups)
+        classes, sizes = self.table._class_blocks.take(self.firsts), np.bincount(self.groups)
         if two_classes:
             *_, second_largest, _ = sorted([0, *classes.sizes().tolist()])
             count = min(count, max(second_largest, 2))
@@ -93,7 +93,7 @@ class Folds:
             yield from _splits(fold_of[self.groups])
 
     def _split_by(self, splitter: Any) -> list[Split]:
-        n_rows, classes = len(self.table), self.table.class_blocks.keys
+        n_rows, classes = len(self.table), self.table._class_blocks.keys
         name = type(splitter).__name__
         try:
             with warnings.catch_warnings():

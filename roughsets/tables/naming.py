@@ -35,7 +35,7 @@ class NamedColumns(ABC):
     def _position_of(self) -> dict[str, int]:
         return {name: position for position, name in enumerate(self.conditions)}
 
-    def position(self, name: str) -> int:
+    def _position(self, name: str) -> int:
         """Return the place of a condition in `conditions`."""
         position = self._position_of.get(str(name))
         if position is not None:
@@ -50,17 +50,17 @@ class NamedColumns(ABC):
             )
         raise unknown("attribute", name, self.conditions)
 
-    def positions(
+    def _positions(
         self, attributes: Names | None = None, *, any_type: bool = False
     ) -> Sequence[int]:
         """Return the places of conditions (default: all), each once. Refuses continuous ones."""
         positions: Sequence[int] = range(len(self.conditions))
         if attributes is not None:
-            positions = list(dict.fromkeys(map(self.position, as_list(attributes))))
+            positions = list(dict.fromkeys(map(self._position, as_list(attributes))))
             if isinstance(attributes, set | frozenset):
                 positions.sort()  # a set's order depends on the hash seed
         measured = () if any_type else set(self.continuous)
-        if measured and (names := [name for name in self.names(positions) if name in measured]):
+        if measured and (names := [name for name in self._names(positions) if name in measured]):
             raise RoughSetsError(
                 f"{listed(names)} {'is' if len(names) == 1 else 'are'} continuous. As symbols,"
                 " measurements tell nearly all rows apart, and γ = 1 means nothing. Cut them into"
@@ -69,6 +69,6 @@ class NamedColumns(ABC):
             )
         return positions
 
-    def names(self, positions: Iterable[int]) -> tuple[str, ...]:
+    def _names(self, positions: Iterable[int]) -> tuple[str, ...]:
         """Return the conditions at `positions`."""
         return tuple(map(self.conditions.__getitem__, positions))

@@ -54,16 +54,16 @@ class Universe:
     def subset(self, objects: "ObjectSet | Iterable[int]") -> "ObjectSet":
         """Return an object set as it is, or make one of the input's row numbers or a row mask."""
         if isinstance(objects, ObjectSet):
-            self.check_same(objects.universe)
+            self.check_same(objects._universe)
             return objects
         given: Any = objects
         rows = np.asarray(list(given) if isinstance(given, Set | Iterator) else given)
         known = self.rows_at(np.arange(self.size))
         if rows.ndim == 1 and rows.dtype == np.bool_:
             if len(rows) == self.size:
-                return ObjectSet.where(self, rows)
+                return ObjectSet._where(self, rows)
             if self.input_rows is not None and len(rows) > known[-1]:  # a mask of the input
-                return ObjectSet.where(self, rows[known])
+                return ObjectSet._where(self, rows[known])
             raise RoughSetsError(f"The mask has {len(rows):,} flags for {self.size:,} objects.")
         if isinstance(given, str) or rows.ndim != 1 or (rows.size and rows.dtype.kind not in "iu"):
             raise RoughSetsError(
@@ -75,7 +75,7 @@ class Universe:
                 f"The table has no object at row {listed(absent.tolist())}. Rows count from 0,"
                 " and those without a decision are left out."
             )
-        return ObjectSet.where(self, np.isin(known, rows))
+        return ObjectSet._where(self, np.isin(known, rows))
 
 
 class ObjectSet:
@@ -95,14 +95,14 @@ class ObjectSet:
     ([1, 2], ('Bo', 'Cy'), {Ann})
     """
 
-    __slots__ = ("bits", "universe")
+    __slots__ = ("_bits", "_universe")
 
     def __init__(self, universe: Universe, bits: frozenbitarray) -> None:
-        self.universe = universe
-        self.bits = bits
+        self._universe = universe
+        self._bits = bits
 
     @classmethod
-    def where(cls, universe: Universe, mask: Array) -> Self:
+    def _where(cls, universe: Universe, mask: Array) -> Self:
         """Return the objects whose flag is set."""
         packed = np.packbits(mask, bitorder="little").tobytes()
         return cls(universe, frozenbitarray(packed, endian="little")[: universe.size])
@@ -110,33 +110,33 @@ class ObjectSet:
     @property
     def mask(self) -> Array:
         """A flag for each object of the table."""
-        packed = np.frombuffer(self.bits.tobytes(), np.uint8)
-        return np.unpackbits(packed, count=len(self.bits), bitorder="little").view(np.bool_)
+        packed = np.frombuffer(self._bits.tobytes(), np.uint8)
+        return np.unpackbits(packed, count=len(self._bits), bitorder="little").view(np.bool_)
 
     @property
     def labels(self) -> tuple[Any, ...]:
         """The objects' labels: the identifier column's values, or else row numbers."""
-        return self.universe.labels_at(np.flatnonzero(self.mask))
+        return self._universe.labels_at(np.flatnonzero(self.mask))
 
     def __len__(self) -> int:
-        return self.bits.count()
+        return self._bits.count()
 
     def __bool__(self) -> bool:
-        return self.bits.any()
+        return self._bits.any()
 
     def __iter__(self) -> Iterator[int]:
-        yield from self.universe.rows_at(np.flatnonzero(self.mask)).tolist()
+        yield from self._universe.rows_at(np.flatnonzero(self.mask)).tolist()
 
     def __contains__(self, row: object) -> bool:
         if not isinstance(row, int | np.integer):
             return False
-        rows = self.universe.input_rows
+        rows = self._universe.input_rows
         position = int(row if rows is None else np.searchsorted(rows, row))
-        held = 0 <= position < len(self.bits) and (rows is None or rows[position] == row)
-        return bool(held and self.bits[position])
+        held = 0 <= position < len(self._bits) and (rows is None or rows[position] == row)
+        return bool(held and self._bits[position])
 
     def _combine(self, other: "ObjectSet", operation: Callable[[Any, Any], Any]) -> "ObjectSet":
-        return ObjectSet(self.universe, operation(self.bits, self.universe.subset(other).bits))
+        return ObjectSet(self._universe, operation(self._bits, self._universe.subset(other)._bits))
 
     def __and__(self, other: "ObjectSet") -> "ObjectSet":
         return self._combine(other, lambda mine, theirs: mine & theirs)
@@ -151,10 +151,10 @@ class ObjectSet:
         return self._combine(other, lambda mine, theirs: mine & ~theirs)
 
     def __invert__(self) -> "ObjectSet":
-        return ObjectSet(self.universe, ~self.bits)
+        return ObjectSet(self._universe, ~self._bits)
 
     def __le__(self, other: "ObjectSet") -> bool:
-        return subset(self.bits, self.universe.subset(other).bits)
+        return subset(self._bits, self._universe.subset(other)._bits)
 
     def __lt__(self, other: "ObjectSet") -> bool:
         return self <= other and len(self) < len(other)
@@ -162,8 +162,8 @@ class ObjectSet:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ObjectSet):
             return NotImplemented
-        same = self.universe is other.universe
-        return self.bits == other.bits if same else list(self) == list(other)
+        same = self._universe is other._universe
+        return self._bits == other._bits if same else list(self) == list(other)
 
     def __hash__(self) -> int:
         return hash(tuple(self))
@@ -172,7 +172,7 @@ class ObjectSet:
     def text(self) -> str:
         """The first labels, in braces."""
         first = np.flatnonzero(self.mask)[:_PRINTED_OBJECTS]
-        return braced(self.universe.labels_at(first), len(self))
+        return braced(self._universe.labels_at(first), len(self))
 
     def __repr__(self) -> str:
         return printable(self.text)

@@ -31,10 +31,10 @@ def observations_of(table: InformationSystem, labels: Array | None = None) -> Ob
         if column.declared != "groups":
             note += ", since it looks like an identifier; if it is none, name it as symbolic"
         return Observations(groups, () if groups is None else (f"{note}.",))
-    if with_role(table.parts.set_aside, "counts"):
+    if with_role(table._parts.set_aside, "counts"):
         return Observations(None)
-    labels = table.class_blocks.keys if labels is None else labels
-    groups = numbered(originals_in(table.recipe.source.codes.T, labels))
+    labels = table._class_blocks.keys if labels is None else labels
+    groups = numbered(originals_in(table.recipe.source._codes.T, labels))
     if groups is None:
         return Observations(None)
     copies = counted(len(groups) - int(groups.max()) - 1, "copy", "copies")
@@ -50,14 +50,14 @@ def n_observations(table: InformationSystem) -> int:
 
 def are_observations_stated(table: InformationSystem) -> bool:
     """Say whether a column tells them. Otherwise the order of the rows may hint at more."""
-    return bool(grouping_column(table) or with_role(table.parts.set_aside, "counts"))
+    return bool(grouping_column(table) or with_role(table._parts.set_aside, "counts"))
 
 
 def observations_to_learn_from(
     table: InformationSystem, labels: Array, *, uses_all_columns: bool = True
 ) -> tuple[Array | None, tuple[str, ...]]:
     """Return groups for a `Sample`, and their note. None lets it find the copies more cheaply."""
-    if uses_all_columns and not (are_observations_stated(table) or table.parts.recipe):
+    if uses_all_columns and not (are_observations_stated(table) or table._parts.recipe):
         return None, ()
     groups, notes = observations_of(table, labels)
     return np.arange(len(table)) if groups is None else groups, notes
@@ -65,7 +65,7 @@ def observations_to_learn_from(
 
 def objects_an_observation(table: InformationSystem) -> float:
     """Return how many objects it takes to hold the evidence of one, in the class that is worst."""
-    groups, classes = observations_of(table).groups, table.class_blocks
+    groups, classes = observations_of(table).groups, table._class_blocks
     if groups is None:
         return 1.0
     weights = weights_of_all(None, classes.keys, np.ones(len(table)), groups)
@@ -76,26 +76,26 @@ def neighbours_of(table: InformationSystem, attributes: Sequence[str]) -> Neighb
     """Say whether successive rows resemble each other, unless a column tells the observations."""
     if are_observations_stated(table):
         return Neighbours()
-    source, labels = table.recipe.source, table.class_blocks.keys
-    domains = source.parts.conditions.domains
-    rows = np.unique(originals_in(source.codes.T, labels))
-    chosen = [source.position(name) for name in attributes if name in source.conditions]
+    source, labels = table.recipe.source, table._class_blocks.keys
+    domains = source._parts.conditions.domains
+    rows = np.unique(originals_in(source._codes.T, labels))
+    chosen = [source._position(name) for name in attributes if name in source.conditions]
     clocks = [j for j in chosen if tells_the_time(source.conditions[j], domains[j])]
-    return neighbours_in(source.codes.T, rows, labels[rows], chosen, clocks)
+    return neighbours_in(source._codes.T, rows, labels[rows], chosen, clocks)
 
 
 def without_copies(table: InformationSystem, groups: Array) -> Array:
     """Return the places of the objects that are no copy of another in their group."""
-    if with_role(table.parts.set_aside, "counts"):
+    if with_role(table._parts.set_aside, "counts"):
         return np.arange(len(table))
-    labels = table.class_blocks.keys
-    cells = [groups, originals_in(table.recipe.source.codes.T, labels), labels]
+    labels = table._class_blocks.keys
+    cells = [groups, originals_in(table.recipe.source._codes.T, labels), labels]
     return np.sort(np.unique(cells, axis=1, return_index=True)[1])
 
 
 def unlearned(table: InformationSystem) -> list[str]:
     """Return the conditions that only tell to which group an object belongs."""
-    return [each.name for each in table.parts.repeating if each.name in table.conditions]
+    return [each.name for each in table._parts.repeating if each.name in table.conditions]
 
 
 def without_unlearned(table: T) -> T:
@@ -112,4 +112,4 @@ def group_numbers(column: Column) -> Array:
 
 def grouping_column(table: InformationSystem) -> Column | None:
     """Return the column that tells the groups, if any does."""
-    return with_role(table.parts.set_aside, "groups") or next(iter(table.parts.repeating), None)
+    return with_role(table._parts.set_aside, "groups") or next(iter(table._parts.repeating), None)

@@ -58,7 +58,7 @@ class Approximation(Shown):
 def approximate(universe: Universe, blocks: Blocks, objects: Iterable[int]) -> Approximation:
     """Approximate `objects` by `blocks`, in one pass."""
     inside = universe.subset(objects)
-    settled = ObjectSet.where(universe, blocks.pure_rows(Blocks(inside.mask.astype(np.uint32), 2)))
+    settled = ObjectSet._where(universe, blocks.pure_rows(Blocks(inside.mask.astype(np.uint32), 2)))
     return Approximation(lower=inside & settled, upper=inside | ~settled)
 
 
@@ -102,7 +102,7 @@ class Partition:
 
     def __iter__(self) -> Iterator[ObjectSet]:
         for block in range(len(self)):
-            yield ObjectSet.where(self._universe, self._blocks.keys == block)
+            yield ObjectSet._where(self._universe, self._blocks.keys == block)
 
     def __and__(self, other: "Partition") -> "Partition":
         self._universe.check_same(other._universe)

@@ -44,8 +44,8 @@ class Parts(NamedTuple):
         return Parts(
             universe=self.universe.take(positions),
             conditions=Matrix(names, codes.take(positions, axis=1), domains),
-            decision=None if self.decision is None else self.decision.sample(positions),
-            set_aside=tuple(each.sample(positions) for each in self.set_aside),
+            decision=None if self.decision is None else self.decision._sample(positions),
+            set_aside=tuple(each._sample(positions) for each in self.set_aside),
             recipe=None if self.recipe is None else self.recipe.take(positions),
-            repeating=tuple(each.sample(positions) for each in self.repeating),
+            repeating=tuple(each._sample(positions) for each in self.repeating),
         )

@@ -18,32 +18,32 @@ class Table(Protocol):
     @property
     def continuous(self) -> tuple[str, ...]: ...
     @property
-    def schema_of_types(self) -> Schema: ...
+    def _schema_of_types(self) -> Schema: ...
     @property
     def classes(self) -> dict[Any, int]: ...
     def __len__(self) -> int: ...
-    def position(self, name: str) -> int: ...
-    def positions(
+    def _position(self, name: str) -> int: ...
+    def _positions(
         self, attributes: Names | None = None, *, any_type: bool = False
     ) -> Sequence[int]: ...
-    def names(self, positions: Iterable[int]) -> tuple[str, ...]: ...
+    def _names(self, positions: Iterable[int]) -> tuple[str, ...]: ...
 
-    def tallies(self, subsets: Sequence[Sequence[int]]) -> list[Tally]:
+    def _tallies(self, subsets: Sequence[Sequence[int]]) -> list[Tally]:
         """Count the blocks, cells and classes of each size, for each set of attributes."""
 
-    def contingency(self, positions: Sequence[int]) -> Contingency:
+    def _contingency(self, positions: Sequence[int]) -> Contingency:
         """Count the objects by block and class."""
 
-    def count_positive(self, positions: Sequence[int]) -> int:
+    def _count_positive(self, positions: Sequence[int]) -> int:
         """Return the size of the positive region."""
 
-    def sample(self) -> DecisionTable:
+    def _sample(self) -> DecisionTable:
         """Return rows to search in memory: the table itself, where it is in memory."""
 
-    def sorted_counts(self, position: int, *, by_class: bool) -> SortedCounts:
+    def _sorted_counts(self, position: int, *, by_class: bool) -> SortedCounts:
         """Count a numeric attribute's rows by value, and if asked by class."""
 
-    def cut_by(self, cuts: Any) -> Self:
+    def _cut_by(self, cuts: Any) -> Self:
         """Return the table with intervals in place of the attributes that `Cuts` name."""
 
 
@@ -55,19 +55,19 @@ class EngineTable(Table):
         """Return rows from all parts of the table, with the small classes whole."""
 
     @abstractmethod
-    def labelled_sample(self) -> DecisionTable:
+    def _labelled_sample(self) -> DecisionTable:
         """Return such rows with the table's own classes, and with its columns' own meanings."""
 
     @abstractmethod
-    def count_meeting(self, premises: Sequence[Mapping[str, Any]]) -> Array:
+    def _count_meeting(self, premises: Sequence[Mapping[str, Any]]) -> Array:
         """Count by premise and class the rows that meet all its conditions."""
 
     @abstractmethod
-    def breaking_rows(self, positions: Sequence[int]) -> tuple[DecisionTable | None, bool]:
+    def _breaking_rows(self, positions: Sequence[int]) -> tuple[DecisionTable | None, bool]:
         """Return rows that only more attributes settle, with their blocks; and if that is all."""
 
     @abstractmethod
-    def unsettled_rows(self, positions: Sequence[int]) -> DecisionTable | None:
+    def _unsettled_rows(self, positions: Sequence[int]) -> DecisionTable | None:
         """Return all rows that these attributes do not settle, unless they are none or too many."""
 
 

@@ -42,7 +42,7 @@ class RowWeights:
 
 
 def _input_rows(table: Any) -> Array:
-    rows: Array = table.universe.rows_at(np.arange(len(table)))
+    rows: Array = table._universe.rows_at(np.arange(len(table)))
     return rows
 
 
@@ -97,7 +97,7 @@ class Recipe(NamedTuple):
         """The objects that are left, as they were before any step."""
         if self.positions is None:
             return self.origin
-        return self.origin.from_parts(self.origin.parts.take(self.positions))
+        return self.origin._from_parts(self.origin._parts.take(self.positions))
 
     @property
     def looks(self) -> tuple[str, ...]:
@@ -136,7 +136,7 @@ class Recipe(NamedTuple):
 
         A pickled one no longer has that table, and so is taken to have seen them.
         """
-        step, (their_conditions, their_steps) = selected.step, selected._derivation
+        step, (their_conditions, their_steps) = selected._step, selected._derivation
         theirs = Recipe(None, their_steps)
         if theirs.steps and theirs.steps[-1].options.get("select") is step:
             theirs = theirs._replace(steps=theirs.steps[:-1])  # the selection's own cuts follow it

@@ -77,51 +77,51 @@ class InformationSystem(NamedColumns, Shown):
     def __init__(self, frame: Any, **options: Unpack[TableOptions]) -> None:
         options = checked(options)
         source = encode_frame(frame, unread(options))
-        self.parts = Parts.of(assign_roles(source, options, has_decision=False))
+        self._parts = Parts.of(assign_roles(source, options, has_decision=False))
 
     @classmethod
-    def from_parts(cls, parts: Parts) -> Self:
+    def _from_parts(cls, parts: Parts) -> Self:
         """Wrap columns that are encoded already. For the package's own layers."""
         table = cls.__new__(cls)
-        table.parts = parts
+        table._parts = parts
         return table
 
     def __len__(self) -> int:
-        return self.universe.size
+        return self._universe.size
 
     @property
-    def universe(self) -> Universe:
+    def _universe(self) -> Universe:
         """The objects."""
-        return self.parts.universe
+        return self._parts.universe
 
     @property
     def conditions(self) -> tuple[str, ...]:
-        return self.parts.conditions.names
+        return self._parts.conditions.names
 
     @property
     def decision(self) -> str | None:
-        return self.parts.decision.name if self.parts.decision else None
+        return self._parts.decision.name if self._parts.decision else None
 
     @cached_property
     def continuous(self) -> tuple[str, ...]:
-        levels = [domain.level == "continuous" for domain in self.parts.conditions.domains]
+        levels = [domain.level == "continuous" for domain in self._parts.conditions.domains]
         return tuple(compress(self.conditions, levels))
 
     @property
     def set_aside(self) -> tuple[str, ...]:
-        return tuple(column.name for column in self.parts.set_aside)
+        return tuple(column.name for column in self._parts.set_aside)
 
     @property
     def preferences(self) -> dict[str, str]:
         """The attributes that a file declares as "gain" (more is better) or "cost"."""
         return {
-            name: domain.preference for name, _, domain, _ in self.columns() if domain.preference
+            name: domain.preference for name, _, domain, _ in self._columns() if domain.preference
         }
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What was guessed or left out when the table was made, a sentence each."""
-        return self.parts.notes
+        return self._parts.notes
 
     @cached_property
     def schema(self) -> Schema:
@@ -129,60 +129,62 @@ class InformationSystem(NamedColumns, Shown):
         return self._schema(with_values=True)
 
     @cached_property
-    def schema_of_types(self) -> Schema:
+    def _schema_of_types(self) -> Schema:
         """The schema without the values of symbols and scales, which cuts do not need."""
         return self._schema(with_values=False)
 
     def _schema(self, *, with_values: bool) -> Schema:
-        others = filter(None, (self.parts.decision, *self.parts.set_aside))
-        return Schema.of(self.parts.conditions, others, with_values=with_values)
+        others = filter(None, (self._parts.decision, *self._parts.set_aside))
+        return Schema._of(self._parts.conditions, others, with_values=with_values)
 
     @property
     def recipe(self) -> Recipe:
         """The steps that derived the table, which cross-validation and shuffles take again."""
-        return self.parts.recipe or Recipe(self)
+        return self._parts.recipe or Recipe(self)
 
     @property
-    def codes(self) -> Array:
+    def _codes(self) -> Array:
         """The conditions' codes: row j holds condition j. Do not write to it."""
-        return self.parts.conditions.codes
+        return self._parts.conditions.codes
 
     @cached_property
-    def arities(self) -> Array:
+    def _arities(self) -> Array:
         """How many codes each condition has."""
-        domains = self.parts.conditions.domains
+        domains = self._parts.conditions.domains
         arity_of = {domain: domain.arity for domain in set(domains)}  # a wide table has few
         return np.fromiter(map(arity_of.__getitem__, domains), np.int64, len(domains))
 
     def column(self, name: str) -> Column:
         """Return the codes and domain of a condition, the decision or an identifier."""
-        for column in (self.parts.decision, *self.parts.set_aside):
+        for column in (self._parts.decision, *self._parts.set_aside):
             if column and column.name == name:
                 return column
-        return self.parts.conditions.column(self.position(name))
+        return self._parts.conditions.column(self._position(name))
 
-    def columns(self) -> list[Column]:
+    def _columns(self) -> list[Column]:
         """Return the identifiers, the conditions and then the decision."""
-        decision = [self.parts.decision] if self.parts.decision else []
-        return [*self.parts.set_aside, *self.parts.conditions.columns(), *decision]
+        decision = [self._parts.decision] if self._parts.decision else []
+        return [*self._parts.set_aside, *self._parts.conditions.columns(), *decision]
 
-    def blocks(self, positions: Sequence[int]) -> Blocks:
+    def _blocks(self, positions: Sequence[int]) -> Blocks:
         """Group the objects by the conditions at `positions`."""
-        return Blocks.whole(len(self)).refine(self.codes, self.arities, positions)
+        return Blocks.whole(len(self)).refine(self._codes, self._arities, positions)
 
     @cached_property
-    def class_blocks(self) -> Blocks:
+    def _class_blocks(self) -> Blocks:
         """The objects grouped by decision, with its codes as keys; one group with no decision."""
-        if self.parts.decision is None:
+        if self._parts.decision is None:
             return Blocks.whole(len(self))
-        return Blocks(self.parts.decision.codes.astype(np.uint32), self.parts.decision.domain.arity)
+        return Blocks(
+            self._parts.decision.codes.astype(np.uint32), self._parts.decision.domain.arity
+        )
 
-    def contingency(self, positions: Sequence[int]) -> Contingency:
+    def _contingency(self, positions: Sequence[int]) -> Contingency:
         """Count the objects by block and class."""
-        return Contingency.of(self.blocks(positions), self.class_blocks)
+        return Contingency._of(self._blocks(positions), self._class_blocks)
 
     def _blocks_of(self, attributes: Names | None) -> Blocks:
-        return self.blocks(self.positions(attributes))
+        return self._blocks(self._positions(attributes))
 
     def indiscernibility(self, attributes: Names | None = None) -> Partition:
         """Return the blocks of objects that agree on all of `attributes` (default: all).
@@ -194,7 +196,7 @@ class InformationSystem(NamedColumns, Shown):
         >>> InformationSystem({"size": list("SLS"), "colour": list("rrb")}).indiscernibility("size")
         {{0, 2}, {1}}
         """
-        return Partition(self.universe, self._blocks_of(attributes))
+        return Partition(self._universe, self._blocks_of(attributes))
 
     def approximate(self, objects: Iterable[int], attributes: Names | None = None) -> Approximation:
         """Return the lower and upper approximation of `objects` by `attributes` (default: all).
@@ -209,7 +211,7 @@ class InformationSystem(NamedColumns, Shown):
         >>> rough.lower, rough.upper
         ({1}, {0, 1, 2})
         """
-        return approximate(self.universe, self._blocks_of(attributes), objects)
+        return approximate(self._universe, self._blocks_of(attributes), objects)
 
     def select(self, attributes: Names) -> Self:
         """Return the table with only these conditions, in the order given. Copies their codes.
@@ -221,15 +223,15 @@ class InformationSystem(NamedColumns, Shown):
         >>> InformationSystem({"size": list("SL"), "colour": list("rb")}).select("size").conditions
         ('size',)
         """
-        positions = dict.fromkeys(map(self.position, as_list(attributes)))
-        kept = Matrix.of([self.parts.conditions.column(j) for j in positions], len(self))
+        positions = dict.fromkeys(map(self._position, as_list(attributes)))
+        kept = Matrix.of([self._parts.conditions.column(j) for j in positions], len(self))
         recipe = None
-        if isinstance(getattr(attributes, "step", None), Step):
+        if isinstance(getattr(attributes, "_step", None), Step):
             recipe = self.recipe.after_selecting(attributes, self)
         if recipe is None and len(positions) < len(self.conditions):
             recipe = self.recipe.then(Step.fixed(Kept(kept.names)))
-        recipe = recipe or self.parts.recipe
-        return self.from_parts(self.parts._replace(conditions=kept, recipe=recipe))
+        recipe = recipe or self._parts.recipe
+        return self._from_parts(self._parts._replace(conditions=kept, recipe=recipe))
 
     def take(self, objects: Iterable[int]) -> Self:
         """Return the table with only these objects: an `ObjectSet`, row numbers or a row mask.
@@ -241,45 +243,45 @@ class InformationSystem(NamedColumns, Shown):
         >>> InformationSystem({"size": list("SLS")}).take([0, 2]).indiscernibility()
         {{0, 2}}
         """
-        positions = np.flatnonzero(self.universe.subset(objects).mask)
+        positions = np.flatnonzero(self._universe.subset(objects).mask)
         if not len(positions):
             raise RoughSetsError("A table needs at least one object.")
-        return self.at(positions)
+        return self._at(positions)
 
-    def at(self, positions: Array) -> Self:
+    def _at(self, positions: Array) -> Self:
         """Return the objects at these rising places of this table. For the package's own layers."""
-        return self.from_parts(self.parts.take(positions))
+        return self._from_parts(self._parts.take(positions))
 
-    def sample(self) -> Self:
+    def _sample(self) -> Self:
         """Return the rows that are in memory: all."""
         return self
 
-    def sorted_counts(self, position: int, *, by_class: bool) -> SortedCounts:
+    def _sorted_counts(self, position: int, *, by_class: bool) -> SortedCounts:
         """Count a numeric attribute's rows by value, and if asked by class."""
-        classes = self.class_blocks if by_class else Blocks.whole(len(self))
-        column = self.parts.conditions.column(position)
+        classes = self._class_blocks if by_class else Blocks.whole(len(self))
+        column = self._parts.conditions.column(position)
         return SortedCounts.of(column.codes, column.domain.numbers, classes)
 
-    def cut_by(self, cuts: Any) -> Self:
+    def _cut_by(self, cuts: Any) -> Self:
         """Return the table with intervals in place of the attributes that `Cuts` name."""
-        parts = self.parts
+        parts = self._parts
         # In a few new rows, a column that was cut can pass for an identifier.
         mistaken = [each for each in parts.set_aside if each.name in cuts]
         columns = [*mistaken, *parts.conditions.columns()]
         if absent := sorted(cuts.keys() - {column.name for column in columns}):
             raise RoughSetsError(f"There are cuts for {listed(absent)}, but no such condition.")
-        columns = [cuts.cut(column) if column.name in cuts else column for column in columns]
+        columns = [cuts._cut(column) if column.name in cuts else column for column in columns]
         parts = parts._replace(
             conditions=Matrix.of(columns, len(self)),
             set_aside=tuple(each for each in parts.set_aside if each.name not in cuts),
             notes=parts.notes + cuts.notes,
-            recipe=self.recipe.then(cuts.step),
+            recipe=self.recipe.then(cuts._step),
         )
-        return self.from_parts(parts)
+        return self._from_parts(parts)
 
     def to_dict(self) -> dict[str, Any]:
         """Return a summary of the table, in JSON's own types."""
-        gaps = (column for column in self.parts.conditions.columns() if column.domain.has_missing)
+        gaps = (column for column in self._parts.conditions.columns() if column.domain.has_missing)
         marks = Counter(mark for column in gaps for mark in column.missing_marks().tolist())
         return {
             "objects": len(self),
@@ -296,10 +298,10 @@ class InformationSystem(NamedColumns, Shown):
     def to_pandas(self) -> Any:
         """Return the conditions and the decision as a data frame, indexed by the labels."""
         pandas = optional("pandas", "pandas")
-        labels = self.universe.labels
+        labels = self._universe.labels
         if labels is None:
-            labels = self.universe.input_rows
-        columns = self.columns()[len(self.set_aside) :]
+            labels = self._universe.input_rows
+        columns = self._columns()[len(self.set_aside) :]
 
         def series(column: Column) -> Any:
             domain = column.domain
@@ -317,7 +319,7 @@ class InformationSystem(NamedColumns, Shown):
         if not isinstance(other, InformationSystem):
             return NotImplemented
         outlines = [(len(t), t.conditions, t.decision, t.continuous) for t in (self, other)]
-        columns = (table.columns()[len(table.set_aside) :] for table in (self, other))
+        columns = (table._columns()[len(table.set_aside) :] for table in (self, other))
         return outlines[0] == outlines[1] and all(
             np.array_equal(_compared_cells(mine), _compared_cells(theirs))
             for mine, theirs in zip(*columns, strict=True)
@@ -329,10 +331,10 @@ class InformationSystem(NamedColumns, Shown):
     def _sections(self) -> Iterator[Section]:
         first = np.arange(min(len(self), _PRINTED_ROWS))
         columns = [self.column(name) for name in self.conditions[:_PRINTED_COLUMNS]]
-        if self.parts.decision:
-            columns.append(self.parts.decision)
+        if self._parts.decision:
+            columns.append(self._parts.decision)
         cells = [column.take(first).texts("?") for column in columns]
-        rows = zip(map(str, self.universe.labels_at(first)), *cells, strict=True)
+        rows = zip(map(str, self._universe.labels_at(first)), *cells, strict=True)
         title = f"{counted(len(self), 'object')}, {counted(len(self.conditions), 'condition')}"
         if len(self.conditions) > _PRINTED_COLUMNS:
             title += f" ({_PRINTED_COLUMNS} shown)"
@@ -343,7 +345,7 @@ class InformationSystem(NamedColumns, Shown):
 
 def _compared_cells(column: Column) -> Array:
     """A star is a gap, whether it was read as one or as a value."""
-    return np.where(column.wild_stars(), "", column.texts("", _compared))
+    return np.where(column._wild_stars(), "", column.texts("", _compared))
 
 
 def _compared(value: object) -> str:

@@ -55,7 +55,7 @@ class DecisionTable(InformationSystem):
     ) -> None:
         options = checked(options)
         source = encode_frame(frame, unread(options))
-        self.parts = Parts.of(assign_roles(source, options, has_decision=True, decision=decision))
+        self._parts = Parts.of(assign_roles(source, options, has_decision=True, decision=decision))
 
     @classmethod
     def from_arrays(cls, X: Any, y: Any, **options: Unpack[TableOptions]) -> Self:
@@ -88,31 +88,31 @@ class DecisionTable(InformationSystem):
             columns = [column._replace(declared="symbolic") for column in columns]
         source = Source([*columns, target], decision="y")
         parts = Parts.of(assign_roles(source, options, has_decision=True, identifiers="none"))
-        return cls.from_parts(parts._replace(conditions=matrix) if as_they_are else parts)
+        return cls._from_parts(parts._replace(conditions=matrix) if as_they_are else parts)
 
     @property
-    def decision_column(self) -> Column:
+    def _decision_column(self) -> Column:
         """The decision's codes and domain."""
-        assert self.parts.decision is not None
-        return self.parts.decision
+        assert self._parts.decision is not None
+        return self._parts.decision
 
     @property
     def decision(self) -> str:
         """The decision's name."""
-        return self.decision_column.name
+        return self._decision_column.name
 
     @property
     def classes(self) -> dict[Any, int]:
         """The number of objects with each value of the decision."""
-        values = self.decision_column.domain.values.tolist()
-        return dict(zip(values, self.class_blocks.sizes().tolist(), strict=True))
+        values = self._decision_column.domain.values.tolist()
+        return dict(zip(values, self._class_blocks.sizes().tolist(), strict=True))
 
     def _blocks_of(self, attributes: Names | None) -> Blocks:
         if attributes is None:
             return super()._blocks_of(None)
         names = as_list(attributes)
         blocks = super()._blocks_of([name for name in names if name != self.decision])
-        return blocks.meet(self.class_blocks) if self.decision in names else blocks
+        return blocks.meet(self._class_blocks) if self.decision in names else blocks
 
     def concept(self, value: Any) -> ObjectSet:
         """Return the objects whose decision is `value`. Costs one pass.
@@ -122,11 +122,11 @@ class DecisionTable(InformationSystem):
         >>> DecisionTable({"fever": ["high", "none"], "flu": ["yes", "no"]}).concept("no")
         {1}
         """
-        column = self.decision_column
+        column = self._decision_column
         code = column.domain.code_of(value) if isinstance(value, Hashable) else None
         if code is None:
             raise unknown("decision class", value, self.classes)
-        return ObjectSet.where(self.universe, column.codes == code)
+        return ObjectSet._where(self._universe, column.codes == code)
 
     def positive_region(self, attributes: Names | None = None) -> ObjectSet:
         """Return the objects whose decision is settled by `attributes` (default: all).
@@ -141,8 +141,8 @@ class DecisionTable(InformationSystem):
         >>> table.positive_region(["fever"])  # Ann and Bo look alike but disagree
         {Cy}
         """
-        pure = self._blocks_of(attributes).pure_rows(self.class_blocks)
-        return ObjectSet.where(self.universe, pure)
+        pure = self._blocks_of(attributes).pure_rows(self._class_blocks)
+        return ObjectSet._where(self._universe, pure)
 
     def contradictions(self, attributes: Names | None = None, *, most: int = 100) -> Contradictions:
         """Return the `most` largest blocks that hold several decisions; together, the boundary.
@@ -157,7 +157,7 @@ class DecisionTable(InformationSystem):
         """
         check_count("most", most, 1)
         return contradictions(
-            self.universe, self._blocks_of(attributes), self.decision_column, most
+            self._universe, self._blocks_of(attributes), self._decision_column, most
         )
 
     def contradicting_objects(self) -> ContradictingObjects:
@@ -173,41 +173,41 @@ class DecisionTable(InformationSystem):
             1  n          2  1, 3
             1  y          1  0
         """
-        blocks = self.blocks(self.positions(any_type=True))
-        return ContradictingObjects(self.universe, blocks, self.decision_column)
+        blocks = self._blocks(self._positions(any_type=True))
+        return ContradictingObjects(self._universe, blocks, self._decision_column)
 
     @cached_property
-    def class_tally(self) -> SizeCounts:
+    def _class_tally(self) -> SizeCounts:
         """How many classes have each size."""
-        return tuple(row[:2] for row in tally(self.class_blocks, self.class_blocks))
+        return tuple(row[:2] for row in tally(self._class_blocks, self._class_blocks))
 
-    def tally(self, blocks: Blocks) -> Tally:
+    def _tally(self, blocks: Blocks) -> Tally:
         """Count the blocks, cells and classes of each size, in one pass."""
-        return Tally(tally(blocks, blocks.meet(self.class_blocks)), self.class_tally)
+        return Tally(tally(blocks, blocks.meet(self._class_blocks)), self._class_tally)
 
-    def column_tallies(self, columns: Array) -> ColumnTallies | None:
+    def _column_tallies(self, columns: Array) -> ColumnTallies | None:
         """Do so for single attributes at once, unless one has too many values for that."""
-        if self.arities[columns].max(initial=0) * self.class_blocks.bound > len(self) + 1024:
+        if self._arities[columns].max(initial=0) * self._class_blocks.bound > len(self) + 1024:
             return None
-        return tally_columns(self.codes, columns, self.arities, self.class_blocks)
+        return tally_columns(self._codes, columns, self._arities, self._class_blocks)
 
-    def tallies(self, subsets: Sequence[Sequence[int]]) -> list[Tally]:
+    def _tallies(self, subsets: Sequence[Sequence[int]]) -> list[Tally]:
         """Do so for each set of attributes, on all cores."""
         if all(len(subset) == 1 for subset in subsets):
             columns = np.array(subsets, np.int64).reshape(-1)
-            if each := self.column_tallies(columns):
-                return [Tally(each.of(place), self.class_tally) for place in range(len(columns))]
+            if each := self._column_tallies(columns):
+                return [Tally(each.of(place), self._class_tally) for place in range(len(columns))]
         with progress("Measuring", "sets", len(subsets)) as advance:
 
             def count(subset: Sequence[int]) -> Tally:
                 advance(1)
-                return self.tally(self.blocks(subset))
+                return self._tally(self._blocks(subset))
 
             return map_in_parallel(count, subsets, cost=4 * len(self))
 
-    def count_positive(self, positions: Sequence[int]) -> int:
+    def _count_positive(self, positions: Sequence[int]) -> int:
         """Return the size of the positive region."""
-        return int(np.count_nonzero(self.blocks(positions).pure_rows(self.class_blocks)))
+        return int(np.count_nonzero(self._blocks(positions).pure_rows(self._class_blocks)))
 
     def rule_set(self, attributes: Names | None = None) -> BlockRules:
         """Return the rule set Q → d: a rule for each block and decision class that meet.
@@ -226,10 +226,10 @@ class DecisionTable(InformationSystem):
         >>> len(table.rule_set().deterministic)
         1
         """
-        positions = self.positions(attributes)
-        conditions = [self.parts.conditions.column(position) for position in positions]
+        positions = self._positions(attributes)
+        conditions = [self._parts.conditions.column(position) for position in positions]
         return block_rules(
-            conditions, self.decision_column, self.blocks(positions), self.class_blocks
+            conditions, self._decision_column, self._blocks(positions), self._class_blocks
         )
 
     def to_dict(self) -> dict[str, Any]:

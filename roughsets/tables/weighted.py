@@ -23,12 +23,12 @@ def without_unused_values(
     table: T, applies: Callable[[Domain], bool] = lambda domain: domain.cuts is None
 ) -> T:
     """Drop the values that `take` has left with no row, wherever that `applies`."""
-    if table.universe.input_rows is None or not any(map(applies, table.parts.conditions.domains)):
+    if table._universe.input_rows is None or not any(map(applies, table._parts.conditions.domains)):
         return table
     everyone = np.arange(len(table))
-    columns = table.parts.conditions.columns()
+    columns = table._parts.conditions.columns()
     kept = [each.take(everyone) if applies(each.domain) else each for each in columns]
-    return table.from_parts(table.parts._replace(conditions=Matrix.of(kept, len(table))))
+    return table._from_parts(table._parts._replace(conditions=Matrix.of(kept, len(table))))
 
 
 def with_weights(table: T, sample_weight: Any) -> tuple[T, Array]:
@@ -36,7 +36,7 @@ def with_weights(table: T, sample_weight: Any) -> tuple[T, Array]:
     weights = checked_weights(sample_weight, len(table))
     if weights.all():
         return table, weights
-    return without_unused_values(table.at(np.flatnonzero(weights))), weights[weights > 0]
+    return without_unused_values(table._at(np.flatnonzero(weights))), weights[weights > 0]
 
 
 def with_copies(table: T, sample_weight: Any) -> T:
@@ -56,18 +56,18 @@ def with_copies(table: T, sample_weight: Any) -> T:
             "An exact method repeats each row by its sample_weight, which here would make over"
             f" {_MOST_COPIED_CELLS:,} cells. Divide the weights, or take a learned method."
         )
-    by_class = table.class_blocks.grouped()
+    by_class = table._class_blocks.grouped()
     copies = np.empty(len(table))
     copies[by_class] = np.diff(np.floor(weights[by_class].cumsum() + 0.5), prepend=0)
     table, copies = with_weights(table, copies)
-    return table.at(np.repeat(np.arange(len(table)), copies.astype(np.int64)))
+    return table._at(np.repeat(np.arange(len(table)), copies.astype(np.int64)))
 
 
 def sample_of(
     table: DecisionTable, positions: Sequence[int], weights: Array
 ) -> tuple[Sample, list[str]]:
     """Return the observations to learn the classes from, by some attributes; and notes on them."""
-    conditions, labels = table.parts.conditions, table.class_blocks.keys
+    conditions, labels = table._parts.conditions, table._class_blocks.keys
     uses_all = len(positions) in (0, len(table.conditions))
     if not uses_all:
         conditions = Matrix.of(list(map(conditions.column, positions)), len(table))

@@ -163,7 +163,7 @@ def test_a_function_is_refuted_on_a_table_that_cannot_shrink():
 def test_a_function_also_meets_gaps_measurements_and_ordered_classes():
     gaps, near, order = rs.Incomplete("any"), rs.Neighborhood(0.3), rs.Dominance()
     found = rs.refute(lambda t: gaps.dependency(t, t.conditions[:-1]) <= gaps.dependency(t)).table
-    assert (len(found), None in found.columns()[0].decoded().tolist()) == (3, True)
+    assert (len(found), None in found._columns()[0].decoded().tolist()) == (3, True)
     found = rs.refute(lambda t: near.dependency(t) == rs.Neighborhood(0.01).dependency(t)).table
     assert near.dependency(found) < rs.Neighborhood(0.01).dependency(found)
     # Dominance refuses symbols without an order, and those tables are skipped.

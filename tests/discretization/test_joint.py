@@ -104,7 +104,7 @@ def test_fixed_cuts_stay_and_the_rest_are_found(method):
     assert cuts.labels("age") == ("(-inf, 25]", "(25, 50]", "(50, 200]", "(200, inf)", "-9")
     assert list(cuts) == ["age", "debt", "cents", "noise"]
     assert cuts["debt"] or cuts["cents"]
-    assert cuts.step(table.take(range(200)))["age"] == (25, 50, 200)
+    assert cuts._step(table.take(range(200)))["age"] == (25, 50, 200)
 
 
 def test_the_rest_are_fitted_around_fixed_cuts(table):
@@ -208,5 +208,5 @@ def test_a_card_says_which_attribute_goes_against_its_direction(table):
     card = rs.induce_rules(
         table, "scorecard", monotone={"debt": "increasing"}, attributes=["age", "debt", "job"]
     )
-    assert all(rule.conditions.get("debt") is None for rule in card)
+    assert not any(getattr(rule.conditions.get("debt"), "low", None) for rule in card)
     assert "With 'debt', the rate of 'good' goes against the stated direction." in card.notes

@@ -64,7 +64,7 @@ def test_round_cuts_cost_less_than_others(seed, n_values, bins):
 @pytest.mark.parametrize(("seed", "n_values"), [(0, 15), (1, 90), (2, 400), (3, 5000)])
 def test_the_candidates_are_those_that_the_manual_names(seed, n_values):
     x, y = sample(seed, n_values, 3, 700)
-    counts = table_of(x, y).sorted_counts(0, by_class=True)
+    counts = table_of(x, y)._sorted_counts(0, by_class=True)
     found = Candidates.of(ManyCounts.of_one(counts))
     boundaries, is_round = found.boundaries[1:-1], found.is_round[1:-1]
     values = counts.values[boundaries]

@@ -35,14 +35,14 @@ def test_two_digit_years(lazy):
         "d": [(date.year >= 1898) + (date.year >= 1950) + (date.year >= 1972) for date in dates],
     }
     on_engine = rs.LazyTable(lazy(cells))
-    assert on_engine.sample().column("born").domain.items() == dates[:160]
+    assert on_engine._sample().column("born").domain.items() == dates[:160]
 
 
 def test_bands_keep_their_order(lazy):
     lows = 5 * np.random.default_rng(0).integers(0, 30, 300)
     cells = {"band": [f"{low}-{low + 4}" for low in lows], "d": lows > 70}
     table = rs.LazyTable(lazy(cells))
-    assert table.sample().column("band").domain.items() == [
+    assert table._sample().column("band").domain.items() == [
         f"{n}-{n + 4}" for n in range(0, 150, 5)
     ]
     assert rs.induce_rules(table, "scorecard").predict(cells).tolist() == cells["d"].tolist()

@@ -329,7 +329,7 @@ def test_pruning_in_groups_leaves_a_reduct(sample_size, n_columns, tolerance):
     y = (X[:, :3].sum(axis=1) > 3) ^ (rng.random(2000) < 0.03)
     frame = pl.DataFrame(X).with_columns(y=y)
     table = rs.LazyTable(frame.lazy(), sample_size=sample_size)
-    kept = list(table.positions(rs.find_reduct(table, tolerance=tolerance)))
+    kept = list(table._positions(rs.find_reduct(table, tolerance=tolerance)))
     least = (1 - tolerance) * plain.measures_of(X, y, range(n_columns))["gamma"]
     assert plain.measures_of(X, y, kept)["gamma"] >= least
     assert all(plain.measures_of(X, y, set(kept) - {j})["gamma"] < least for j in kept)

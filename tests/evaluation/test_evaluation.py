@@ -35,7 +35,7 @@ def test_every_column_of_the_result(iris):
     assert len(result.to_pandas()) == 9
     for row in result:
         cuts = rs.find_cuts(iris, row.method)
-        X, y = cuts.apply(iris).codes.T, iris.class_blocks.keys
+        X, y = cuts.apply(iris)._codes.T, iris._class_blocks.keys
         assert (row.cuts, row.uncut) == (cuts.total, len(cuts.uncut))
         assert row.s_det == pytest.approx(plain.measures_of(X, y, range(4))["s_det"])
         assert row.inconsistency == pytest.approx(

@@ -167,7 +167,7 @@ def test_a_sorted_table_keeps_its_verdict(order, is_coarse):
 def test_the_error_of_an_accuracy_is_that_of_its_groups_and_of_the_overlap():
     frame, groups = simulated.visits(np.random.default_rng(0), 1)
     table = rs.DecisionTable(frame.assign(g=groups), "d", groups="g")
-    truth, predicted = table.class_blocks.keys, (frame["x0"] > 0).to_numpy().astype(int)
+    truth, predicted = table._class_blocks.keys, (frame["x0"] > 0).to_numpy().astype(int)
     folds, is_right = Folds(table, 5, 0), truth == predicted
     held_out = cross_validate(folds, lambda _, __, test: Answers(truth[test], predicted[test]))
     estimate = held_out.score(ACCURACY)

@@ -58,11 +58,11 @@ def random_case(seed, model, n=90):
     rng = np.random.default_rng(seed)
     X = rng.random((n, 5))
     y = np.digitize(X @ rng.dirichlet(np.ones(5)) + rng.normal(size=n) / 30, [0.45, 0.58])
-    if not model.takes_measurements:
+    if not model._takes_measurements:
         X = X * 4 // 1
     if isinstance(model, rs.Incomplete):
         X[rng.random(X.shape) < 0.1] = np.nan
-    roles = {"continuous" if model.takes_measurements else "symbolic": plain.names(range(5))}
+    roles = {"continuous" if model._takes_measurements else "symbolic": plain.names(range(5))}
     return X, y, rs.DecisionTable.from_arrays(X, y, **roles)
 
 
@@ -100,7 +100,7 @@ def test_quickreduct_by_a_measure_takes_the_steps_of_the_plain_search(model):
 
         found = rs.quickreduct(table, by=mine, threshold=threshold)
         assert list(found) == forward(value, 5, threshold)
-        so_far = [value(table.positions(step.attributes, any_type=True)) for step in found.steps]
+        so_far = [value(table._positions(step.attributes, any_type=True)) for step in found.steps]
         assert [step.own_share for step in found.steps] == pytest.approx(so_far)
 
 

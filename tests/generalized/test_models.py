@@ -265,7 +265,7 @@ MODELS = [
 @pytest.mark.parametrize("model", MODELS, ids=repr)
 def test_a_reduct_suffices_and_no_attribute_can_go(model):
     for seed in SEEDS:
-        _, _, table, _ = case(seed, model.takes_measurements)
+        _, _, table, _ = case(seed, model._takes_measurements)
         tolerance = [0, 0.2][seed % 2]
         reduct = model.find_reduct(table, tolerance)
         goal = (1 - tolerance) * model.dependency(table) - 1e-12

@@ -58,16 +58,16 @@ def test_forked_and_seeded_searches_find_the_cheapest_reduct(seed, forks, monkey
     X, y = rng.integers(0, 3, (70, 13)), rng.integers(0, 2, 70)
     X[:3] = X[3:6]
     table = rs.DecisionTable.from_arrays(X, y)
-    reducts = [list(table.positions(each)) for each in rs.all_reducts(table)]
+    reducts = [list(table._positions(each)) for each in rs.all_reducts(table)]
     assert not forks  # a fork could not tell which sets are minimal
     learning = difference_sets.DifferenceSetSearch(
-        POSITIVE_REGION.criterion(table).unsettled, np.ones(13)
+        POSITIVE_REGION._criterion(table).unsettled, np.ones(13)
     )
     found = [list(each) for part in learning.slices(only_minimal=False) for each in unpack(part)]
     assert all(each in found for each in reducts)
     costs = rng.integers(seed % 2, 20, 13) / 4
     cheapest = rs.shortest_reduct(table, costs)
     assert (cheapest.cost, cheapest.optimal) == (min(costs[each].sum() for each in reducts), True)
-    assert list(table.positions(cheapest)) in reducts
+    assert list(table._positions(cheapest)) in reducts
     assert len(rs.shortest_reduct(table)) == min(map(len, reducts))
     assert forks

@@ -20,18 +20,18 @@ def drawn(seed, n_rows, n_classes=2):
     effects = X[:, 0] / 2 + 2 * np.isin(X[:, 3], [0, 2]) + 3 * (X[:, 1] > 8) * (X[:, 2] == 1)
     y = np.digitize(effects + rng.logistic(size=n_rows), [4, 6][: n_classes - 1])
     table = rs.DecisionTable.from_arrays(X, y, continuous=["x0", "x1"])
-    return table, y, CandidateConditions(table.codes, table.parts.conditions.domains, 1)
+    return table, y, CandidateConditions(table._codes, table._parts.conditions.domains, 1)
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_growth_adds_the_condition_that_gains_most_for_its_price(seed):
     table, _, candidates = drawn(seed, 150)
     residuals = (
-        np.isin(table.codes[seed % 4], [0, 2]) - np.random.default_rng(seed).random(150)
+        np.isin(table._codes[seed % 4], [0, 2]) - np.random.default_rng(seed).random(150)
     ) * 3
     start = frozenset([CodeCondition(1, range(15))] * (seed % 2))
     growth = Growth(candidates, residuals, max_length=9, least_objects=1)
-    best = twin.best_gain(table.codes, ARE_ORDERED, candidates.meeting(start), residuals)
+    best = twin.best_gain(table._codes, ARE_ORDERED, candidates.meeting(start), residuals)
     assert growth._best_conditions(start, 1)[0][0] == pytest.approx(best)
 
 
@@ -62,7 +62,7 @@ def test_regrowing_mends_a_rule_and_drops_a_needless_one():
     y = X[:, 0] & X[:, 1] ^ (np.random.default_rng(1).random(600) < 0.05)
     table = rs.DecisionTable.from_arrays(X, y)
     rules = WeightedRules(
-        CandidateConditions(table.codes, table.parts.conditions.domains, 1), y, np.ones(600)
+        CandidateConditions(table._codes, table._parts.conditions.domains, 1), y, np.ones(600)
     )
 
     def rule_on(*attributes):
@@ -89,11 +89,11 @@ def test_the_weights_are_the_best_ones_less_what_is_owed_to_chance(seed, n_class
         assert rule.lift > 1
         for name, condition in rule.conditions.items():
             j, size = (
-                table.position(name),
+                table._position(name),
                 len(condition) if isinstance(condition, frozenset) else 1,
             )
             n_ends = 2 - [condition.low, condition.high].count(None) if ARE_ORDERED[j] else 1
-            price += n_ends * twin.price(table.codes[j], ARE_ORDERED[j], 4, size)
+            price += n_ends * twin.price(table._codes[j], ARE_ORDERED[j], 4, size)
     gain = twin.fit(firing[:0], [], y)[0] - (loss - prior)
     shrinkage = 1 - (1.4 * price - 2 * prior) / gain
     assert 0.5 < shrinkage < 0.97
@@ -105,7 +105,7 @@ def test_of_many_classes_each_is_fitted_on_few_rows_and_as_on_all():
     y = rng.permutation(np.arange(12_000) % 40)
     X = np.column_stack([y // 8, y % 8]) + rng.normal(size=(12_000, 2)) / 2
     table = rs.DecisionTable.from_arrays(X, y)
-    candidates = CandidateConditions(table.codes, table.parts.conditions.domains, 1)
+    candidates = CandidateConditions(table._codes, table._parts.conditions.domains, 1)
     rules = WeightedRules(candidates, y, np.ones(12_000))
     Boosting(rules, Limits(rules=1), np.ones(40), lambda: None).add([0])
     (rule,) = rules.weights

@@ -71,7 +71,7 @@ def test_predictions_follow_from_the_printed_weights_and_thresholds(tmp_path):
 def test_the_printed_rules_fit_the_classes_of_the_rows_that_they_cover():
     table = rs.DecisionTable(hotels(0, 2000))
     rules = rs.induce_rules(table, "concise", model=MODEL)
-    errors = rules.predict_proba(table) @ np.arange(4) - table.class_blocks.keys
+    errors = rules.predict_proba(table) @ np.arange(4) - table._class_blocks.keys
     assert abs(errors.mean()) < 0.02
     assert max(abs(errors[rule.covered.mask].mean()) for rule in rules) < 0.1
 

@@ -31,7 +31,7 @@ PLAIN = 'size,x,d\nvery big,0.5,p\nit\'s,2,q\n"a,b",3,q\n'
 )
 def test_single_quotes_and_captions(file, text):
     table = rs.read_table(file(text))
-    assert (table, table.universe.input_rows) == (rs.DecisionTable(CELLS), None)
+    assert (table, table._universe.input_rows) == (rs.DecisionTable(CELLS), None)
 
 
 def test_xls(file):

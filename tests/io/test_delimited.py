@@ -180,7 +180,7 @@ def test_wide_files(file, label):
             )
         )
     )
-    assert table.codes.shape == (3000, 5)
+    assert table._codes.shape == (3000, 5)
     assert table.column("g2999").decoded().tolist() == [i * 2999 % 7 / 4 for i in range(5)]
 
 

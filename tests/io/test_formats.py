@@ -18,7 +18,7 @@ CELLS = [["red", "blue", "?", "red"], ["1.5", "2.5", "3.5", "?"], ["yes", "no", 
 
 
 def cells(table):
-    return [column.texts("?").tolist() for column in table.columns()]
+    return [column.texts("?").tolist() for column in table._columns()]
 
 
 @pytest.mark.parametrize("name", SAMPLES)

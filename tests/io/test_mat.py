@@ -24,7 +24,7 @@ def saved(**variables):
 def test_dense_and_sparse_matrices(file, kind, values, classes):
     table = rs.read_table(file(saved(X=kind(values), Y=classes, other="text")))
     assert (table.conditions, table.decision) == (("x0", "x1", "x2"), "y")
-    found = np.array([column.decoded() for column in table.columns()], float).T
+    found = np.array([column.decoded() for column in table._columns()], float).T
     np.testing.assert_array_equal(found, np.hstack([values, Y]))
 
 
@@ -66,5 +66,5 @@ def test_the_benchmarks(corpus):
     assert paths
     for path in paths:
         table, arrays = rs.read_table(path), scipy.io.loadmat(path)
-        found = np.array([column.decoded() for column in table.columns()]).T
+        found = np.array([column.decoded() for column in table._columns()]).T
         assert np.array_equal(found, np.hstack([arrays["X"], arrays["Y"]])), path.name

@@ -10,7 +10,7 @@ from tests.io.samples import ARFF_HEADER, SAMPLES
 
 
 def cells(table):
-    return {column.name: column.texts("?").tolist() for column in table.columns()}
+    return {column.name: column.texts("?").tolist() for column in table._columns()}
 
 
 def test_the_forms_that_the_tools_were_given(corpus):
@@ -229,7 +229,7 @@ def test_a_very_long_quoted_cell(file, header, request):
     before = csv.field_size_limit(limit)  # importing Dask raises it
     request.addfinalizer(lambda: csv.field_size_limit(before))
     table = rs.read_table(file(f'{header}"{long}",1,yes,\nred,2,no\n'))
-    assert table.columns()[0].decoded().tolist() == [long, "red"]
+    assert table._columns()[0].decoded().tolist() == [long, "red"]
     assert csv.field_size_limit() == limit < len(long)
 
 

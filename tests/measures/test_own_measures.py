@@ -74,7 +74,7 @@ def test_named_measures_match_their_definitions(name):
         for size in range(X.shape[1] + 1):
             expected = pytest.approx(defined(name, X, y, range(size)), abs=1e-12, nan_ok=True)
             assert measure(table, table.conditions[:size]) == expected
-            assert measure.of(table.contingency(range(size))) == expected
+            assert measure._of(table._contingency(range(size))) == expected
 
 
 @pytest.mark.parametrize("name", OF_BLOCKS)

@@ -137,7 +137,7 @@ MODELS = [
 def test_the_core_and_all_reducts_of_a_monotone_model(model):
     for seed in range(6):
         X, y = rows(seed, n=14)
-        measured = plain.names(range(6)) if model.takes_measurements else []
+        measured = plain.names(range(6)) if model._takes_measurements else []
         table = rs.DecisionTable.from_arrays(X, y, continuous=measured)
         least = model.dependency(table) - 1e-12
         expected = minimal_sets(

@@ -63,11 +63,11 @@ def test_lists_match_other_toolkits(golden, name):
     table = rs.read_table(path)
     for notion, answer in expected["all_reducts"].items():
         kind = KIND_OF[notion]
-        found = sorted((len(each), table.positions(each)) for each in rs.all_reducts(table, kind))
+        found = sorted((len(each), table._positions(each)) for each in rs.all_reducts(table, kind))
         listed = json.dumps([each for _, each in found], separators=(",", ":"))
         assert hashlib.sha256(listed.encode()).hexdigest() == answer["list_sha256"]
         assert rs.count_reducts(table, kind) == answer["count"]
-        assert rs.core(table, kind) == table.names(answer["core"])
+        assert rs.core(table, kind) == table._names(answer["core"])
         best = rs.shortest_reduct(table, kind=kind)
         assert (len(best), best.optimal) == (answer["shortest_length"], True)
 

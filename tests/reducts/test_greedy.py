@@ -28,7 +28,7 @@ def test_scores_are_the_sums_of_the_definition(seed, counters_a_row, monkeypatch
     monkeypatch.setattr(scores, "_COUNTERS_A_ROW", counters_a_row)
     X, y = plain.random_rows(seed, 80)
     table, (f, unit) = rs.DecisionTable.from_arrays(X, y), entropy_terms(len(y))
-    boundary = Boundary.of(table, table.class_blocks).split([0], keep_pure=seed % 2)
+    boundary = Boundary.of(table, table._class_blocks).split([0], keep_pure=seed % 2)
     for j, sums in enumerate(scores.score(boundary, np.arange(X.shape[1]), f).T):
         cells = plain.contingency(X[boundary.rows], y[boundary.rows], [0, j])
         pure = [block[0] for block in cells if len(block) == 1]
@@ -232,6 +232,6 @@ def test_core_and_length_against_other_toolkits(golden, name):
     path, expected = golden(name)
     table = rs.read_table(path)
     reduct = rs.find_reduct(table)
-    assert rs.core(table) == table.names(expected["positive_region_core"]["attributes"])
+    assert rs.core(table) == table._names(expected["positive_region_core"]["attributes"])
     assert len(reduct) <= max(each["length"] for each in expected["greedy"].values())
-    assert plain.is_reduct(table.codes.T, table.class_blocks.keys, table.positions(reduct))
+    assert plain.is_reduct(table._codes.T, table._class_blocks.keys, table._positions(reduct))

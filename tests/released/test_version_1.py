@@ -39,7 +39,7 @@ def test_cuts(tmp_path):
 
 def test_a_parquet_table():
     table, expected = rs.read_table(FOLDER / "table.parquet"), ANSWERS["table"]
-    assert {c.name: " ".join(c.texts("?")) for c in table.columns()} == expected["cells"]
+    assert {c.name: " ".join(c.texts("?")) for c in table._columns()} == expected["cells"]
     assert list(table.continuous) == expected["continuous"]
     assert list(table.set_aside) == expected["set_aside"]
     for name, order in expected["ordered"].items():

@@ -49,6 +49,6 @@ def test_cuts_with_groups_dates_and_special_codes(tmp_path):
 
 def test_a_parquet_table():
     table, expected = rs.read_table(FOLDER / "table.parquet"), ANSWERS["table"]
-    assert {c.name: " ".join(c.texts("?")) for c in table.columns()} == expected["cells"]
+    assert {c.name: " ".join(c.texts("?")) for c in table._columns()} == expected["cells"]
     assert {name: meaning.kind for name, meaning in table.schema.items()} == expected["kinds"]
     assert (table.decision, list(table.classes)) == ("risk", expected["ordered"]["risk"])

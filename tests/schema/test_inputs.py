@@ -111,7 +111,7 @@ def test_arrays_keep_their_values(dtype, order):
         X[:2, 5] = (limits.max, limits.max - 1)
     table = rs.DecisionTable.from_arrays(X, rng.integers(0, 2, 200))
     assert [table.column(name).decoded().tolist() for name in table.conditions] == X.T.tolist()
-    assert (table.continuous, table.codes.dtype.itemsize) == ((), 1)
+    assert (table.continuous, table._codes.dtype.itemsize) == ((), 1)
 
 
 def test_options():

@@ -150,7 +150,7 @@ def test_features_by_mask_and_by_label():
 def test_marks_for_one_column(run, file):
     cells = {"glucose": [0, 90, 100], "children": [0, 1, 2], "d": list("aab")}
     table = rs.DecisionTable(cells, missing={"glucose": [0]})
-    assert [each.domain.has_missing for each in table.columns()] == [True, False, False]
+    assert [each.domain.has_missing for each in table._columns()] == [True, False, False]
     path = file(pd.DataFrame(cells).to_csv(index=False))
     assert "1 missing cell in 'glucose'" in run("describe", path, "--missing", "glucose=0")[1]
     with pytest.raises(rs.RoughSetsError, match="Did you mean 'glucose'"):

@@ -227,7 +227,7 @@ def test_weights_count_by_their_ratios():
     assert selected(X, y, sample_weight=np.where(first_half, 1e3, 1e6)) == {2}
     table = rs.DecisionTable.from_arrays(X, y)
     weighed = rs.select_attributes(table, sample_weight=first_half)
-    assert list(weighed.step(table.take(range(300, 1000)))) == ["x1"]
+    assert list(weighed._step(table.take(range(300, 1000)))) == ["x1"]
 
 
 def test_heavy_weights_and_copied_rows_do_not_let_noise_in():

@@ -42,7 +42,7 @@ def test_over_65536_values():
     rng = np.random.default_rng(0)
     X = np.column_stack([rng.permutation(90_000) % 70_000 * 3, rng.integers(0, 2, 90_000)])
     y = rng.integers(0, 3, 90_000)
-    assert rs.DecisionTable.from_arrays(X, y).codes.dtype == np.uint32
+    assert rs.DecisionTable.from_arrays(X, y)._codes.dtype == np.uint32
     check_against_the_definitions(X, y, [0, 1])
 
 
@@ -58,7 +58,7 @@ def test_approximations_match_other_toolkits(golden, name):
     path, expected = golden(name)
     table = rs.read_table(path)
     for case in expected["approximations"]:
-        names = table.names(case["attributes"])
+        names = table._names(case["attributes"])
         assert len(table.positive_region(names)) == case["positive_region"]
         for value, sizes in case["lower_upper"].items():
             rough = table.approximate(table.concept(value), names)
@@ -95,7 +95,7 @@ def test_object_sets_behave_as_sets(size):
     rng = np.random.default_rng(size)
     system = rs.InformationSystem({"a": [0] * size})
     one, other = (set(np.flatnonzero(rng.random(size) < 0.5).tolist()) for _ in range(2))
-    first, second = system.universe.subset(one), system.universe.subset(other)
+    first, second = system._universe.subset(one), system._universe.subset(other)
     assert [set(first & second), set(first | second)] == [one & other, one | other]
     assert [set(first - second), set(first ^ second)] == [one - other, one ^ other]
     assert (set(~first), len(~first)) == (set(range(size)) - one, size - len(one))

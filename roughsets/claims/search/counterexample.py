@@ -71,7 +71,7 @@ class Counterexample(Shown):
         """Return the table's columns, the sets, the values and the measures."""
         return {
             "table": {
-                column.name: jsonable(column.decoded().tolist()) for column in self.table.columns()
+                column.name: jsonable(column.decoded().tolist()) for column in self.table._columns()
             },
             "sets": _plain(dict(self.sets)),
             "values": _plain(dict(self.values)),
@@ -106,7 +106,7 @@ class Counterexample(Shown):
 
     def _grid(self) -> Grid:
         """Show the table with exact cells. A gap shows the value it hides, unless that is 0."""
-        columns = {each.name: list(each.texts("?")) for each in self.table.columns()}
+        columns = {each.name: list(each.texts("?")) for each in self.table._columns()}
         for name, cells in self.sets.get("value", {}).items():
             known = self.sets.get("known", {}).get(name, [True] * len(cells))
             texts = zip(cells, known, strict=True)
@@ -203,16 +203,16 @@ class _RealCase(Case):
         return table_of(Case(self.columns, self.decision, {}))
 
     def names(self, attributes: int) -> tuple[str, ...]:
-        return self.table.names(members(attributes))
+        return self.table._names(members(attributes))
 
     def objects(self, bits: int) -> ObjectSet:
-        return self.table.universe.subset(members(bits))
+        return self.table._universe.subset(members(bits))
 
     def blocks(self, attributes: int) -> tuple[int, ...]:
         return tuple(map(as_bits, self.table.indiscernibility(self.names(attributes))))
 
     def profile(self, attributes: int) -> Profile:
-        counts = self.table.contingency(members(attributes))
+        counts = self.table._contingency(members(attributes))
         cells = (counts.counts[counts.blocks == block] for block in range(counts.n_blocks))
         return tuple(sorted(tuple(np.sort(each).tolist()) for each in cells))
 
@@ -223,10 +223,10 @@ class _RealCase(Case):
         return as_bits(self.table.positive_region(self.names(attributes)))
 
     def keeps(self, attributes: int, kind: str) -> bool:
-        return KINDS[kind].criterion(self.table).is_met_by(members(attributes))
+        return KINDS[kind]._criterion(self.table).is_met_by(members(attributes))
 
     def core(self, kind: str) -> int:
-        return as_bits(map(self.table.position, core(self.table, kind)))
+        return as_bits(map(self.table._position, core(self.table, kind)))
 
     def agrees_on(self, term: Term) -> bool:
         """Say whether a named measure has the value that the package gives it."""

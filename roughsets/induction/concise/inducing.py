@@ -27,10 +27,10 @@ _LUCK = 1.4
 def concise_rules(task: Task) -> RuleSet:
     """Search on a sample, fit the weights to the classes' true shares, and count on all rows."""
     table, conditions, limits = task.table, task.conditions, task.limits
-    labels = table.class_blocks.keys
+    labels = table._class_blocks.keys
     sample, notes = sample_of(table, task.positions, task.weights)
     task.class_shares(sample)  # refuses bad weights before the search
-    least_shares = (limits.objects - 0.5) / table.class_blocks.sizes()[sample.labels]
+    least_shares = (limits.objects - 0.5) / table._class_blocks.sizes()[sample.labels]
     with task.running() as tick:
         options = least_shares, limits, task.penalty, tick
         found = RuleSearch(conditions.codes, conditions.domains, sample, *options).run()
@@ -63,7 +63,7 @@ def _rule_set(
 ) -> RuleSet:
     table, conditions, class_shares = task.table, task.conditions, task.class_shares(sample)
     fitted, shrinkage = found.reweighted(class_shares, counts), _shrinkage(found)
-    decisions = table.decision_column.domain.values[sample.labels].tolist()
+    decisions = table._decision_column.domain.values[sample.labels].tolist()
     unknowns, rules = unknowns_of(fitted), []
     for rule, weight in fitted.weights.items():
         rules.append(
