@@ -33,6 +33,7 @@ from roughsets.io import (
     head,
     marks_of_r,
     stated_separator,
+    with_double_quotes,
 )
 from roughsets.schema import sql_name
 
@@ -185,7 +186,7 @@ def _start(file: str, hints: Hints) -> _Start:
         with gzip.open(file) if file.endswith(".gz") else Path(file).open("rb") as stream:
             start = head(decode(b"".join(stream.readlines(_HEAD_BYTES)), "utf-8")[0])
         separator = stated_separator(hints.separator) if hints.separator else guess_separator(start)
-        if not (rows := excerpt(start, separator)):
+        if not (rows := excerpt(with_double_quotes(start, separator), separator)):
             raise RoughSetsError("It is empty.")
         layout = find_layout(rows, hints)
         above = islice(start.each_line(), layout.body_line - 1)  # a row may span lines

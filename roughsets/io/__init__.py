@@ -7,6 +7,7 @@ from roughsets.io.delimited import (
     has_single_quotes,
     marks_of_r,
     stated_separator,
+    with_double_quotes,
 )
 from roughsets.io.layout import Layout, excerpt, find_layout, guess_separator, head
 from roughsets.io.parquet import declarations_in
@@ -41,6 +42,7 @@ __all__ = [
     "read_table",
     "stated_separator",
     "usual_decimal",
+    "with_double_quotes",
     "write_columns",
     "write_table",
 ]

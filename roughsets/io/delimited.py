@@ -78,7 +78,7 @@ def find_body(text: Text, hints: Hints) -> Body:
     is_one_column = has_new_rows and holds_names([text.first().strip('"')], hints.needed)
     if not separator:
         separator = "\t" if is_one_column else guess_separator(head(text))
-    text = _with_double_quotes(text, separator)
+    text = with_double_quotes(text, separator)
     if not (rows := excerpt(head(text), separator)):
         raise RoughSetsError("It is empty.")
     if is_one_column and hints.header is not False:  # an empty line is then an empty cell
@@ -120,10 +120,10 @@ def declarations_of(layout: Layout, rows: Excerpt) -> list[Declaration]:
 
 def has_single_quotes(text: Text, separator: str) -> bool:
     """Say whether cells stand in single quotes, and none in double ones."""
-    return not text.holds(b'"') and _with_double_quotes(text, separator).holds(b'"')
+    return not text.holds(b'"') and with_double_quotes(text, separator).holds(b'"')
 
 
-def _with_double_quotes(text: Text, separator: str) -> Text:
+def with_double_quotes(text: Text, separator: str) -> Text:
     """Turn cells in single quotes, as Weka writes them, into those of CSV."""
     mark = re.escape(separator)
     cell = rf"(?<![^\n{mark}]) *+({_SINGLE_QUOTED})(?= *+(?![^\n{mark}]))"

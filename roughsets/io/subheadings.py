@@ -17,7 +17,9 @@ _UNLIKELY = 1 / 500
 def count_subheadings(names: list[str], rows: list[list[str]], *, are_new: bool = False) -> int:
     """Count the rows under the `names` that are no objects, but say more of the columns."""
     for depth in range(min(_MOST_SUBHEADINGS, len(rows) - 1), 0, -1):
-        others = [row for row in rows[depth:] if row not in (names, *rows[:depth])]
+        # Files that were joined repeat their whole header. A row that repeats alone is an object.
+        repeated = [names, *rows[:depth]] if names in rows else []
+        others = [row for row in rows[depth:] if row not in repeated]
         if names in rows[:depth] or not others:
             continue
         chances = [_chance_as_object(row, others, are_new) for row in rows[:depth]]

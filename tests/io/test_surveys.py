@@ -184,3 +184,8 @@ def test_a_question_mark_in_quotes_is_a_value_in_arff(file, tmp_path, kind, rows
         rs.write_table(table, tmp_path / f"t.{suffix}")
         for each in table, rs.read_table(tmp_path / f"t.{suffix}"):
             assert each.column("x").decoded().tolist() == ["?", None, "a"]
+
+
+def test_a_first_row_that_comes_again_is_an_object(file):
+    rows = ["very dark red,quite large,not at all", *["blue,small,no", "green,tiny,yes"] * 12] * 2
+    assert len(rs.read_table(file("\n".join(["colour,size,d", *rows])))) == 50
