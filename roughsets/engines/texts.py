@@ -12,7 +12,7 @@ from roughsets._display import optional
 from roughsets.engines.columns import Frame, LazyColumn, fetch, grouped, total, without
 from roughsets.engines.values import in_microseconds, with_sql, without_marks
 from roughsets.errors import RoughSetsError
-from roughsets.schema import ISO, PADDING, Column, as_number, respellings
+from roughsets.schema import ISO, PADDING, Column, as_number, respellings, unit_pattern
 
 JUDGED_ROWS, MOST_TEXTS = 10_000, 2000
 _COLUMNS_A_QUERY = 32
@@ -87,6 +87,8 @@ def converted(
         column = column._replace(kind="integer" if is_huge else "float")
         present = set("".join(map(str, texts.counts)))
         values = text.str.strip_chars(PADDING.replace("\0", ""))
+        if pattern := unit_pattern(domain.notation.unit):
+            values = values.str.replace_all(pattern, "")
         for old, new in respellings(domain.notation.decimal or ".").items():
             if old in present:
                 values = values.str.replace_all(old, new, literal=True)

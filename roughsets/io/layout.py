@@ -10,7 +10,13 @@ from typing import NamedTuple
 from roughsets.errors import RoughSetsError
 from roughsets.io.raw import Hints
 from roughsets.io.rows import SPACES, records, tidied, wrong_width
-from roughsets.io.subheadings import NUMBER, count_subheadings, joined_names, needs_row_above
+from roughsets.io.subheadings import (
+    NUMBER,
+    count_subheadings,
+    joined_names,
+    needs_row_above,
+    span_each_other,
+)
 from roughsets.io.text import Text, at_line
 from roughsets.schema import MISSING_MARKS, parse_numbers
 
@@ -113,7 +119,9 @@ def find_layout(rows: Excerpt, hints: Hints) -> Layout:
         top = _first_full_row(rows)
         if header is not False and _is_full_title(rows[top:]):
             top += 1
-        if header is False or not _is_header(rows[top:]):
+        if header is not False and top and span_each_other(rows[top - 1][1], rows[top][1]):
+            top, header = top - 1, True
+        elif header is False or not _is_header(rows[top:]):
             # No names follow the rows above, so only lone titles among them are not the table.
             top = next(i for i, (_, cells) in enumerate(rows) if i == top or filled(cells) > 1)
         elif top and filled(rows[top - 1][1]) > 1 and needs_row_above([c for _, c in rows[top:]]):

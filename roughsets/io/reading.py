@@ -1,6 +1,7 @@
 """Reading a table from a file of any format."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -42,6 +43,7 @@ _BINARY: dict[str, tuple[bytes | tuple[bytes, ...], Callable[[bytes, Hints], Raw
         name: (start, partial(statistical.read, name)) for name, start in statistical.STARTS.items()
     },
 }
+_OTHER_FORMATS = re.compile(rb'(?P<Feather>ARROW1)|(?P<JSON>\s*\[?\s*\{\s*"[^"]*"\s*:)')
 #: For each format, its test and its reader. The first test that passes decides.
 _TEXT: dict[str, tuple[Callable[[Text], bool], Callable[[Text, Hints], RawTable]]] = {
     "keel": (arff.is_keel, arff.read),
@@ -159,6 +161,11 @@ def opened(
 
 def _read_raw(origin: Path | IO[Any] | None, format: str | None, hints: Hints) -> RawTable:
     data = load(origin)
+    if format is None and hints.separator is None and (other := _OTHER_FORMATS.match(data)):
+        raise RoughSetsError(
+            f"It is in the {other.lastgroup} format, which read_table does not read. Load it with"
+            f" pandas.read_{str(other.lastgroup).lower()}, and pass the frame to DecisionTable."
+        )
     fitting = (name for name, (magic, _) in _BINARY.items() if data.startswith(magic))
     format = format or next(fitting, None)
     if format == "xlsx" and xlsx.is_ods(data):

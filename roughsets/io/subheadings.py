@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from roughsets.schema import MISSING_MARKS, USUAL_MARKS
 
@@ -16,6 +16,8 @@ _UNLIKELY = 1 / 500
 
 def count_subheadings(names: list[str], rows: list[list[str]], *, are_new: bool = False) -> int:
     """Count the rows under the `names` that are no objects, but say more of the columns."""
+    if len(rows) > 1 and span_each_other(names, rows[0]):
+        return 1
     for depth in range(min(_MOST_SUBHEADINGS, len(rows) - 1), 0, -1):
         # Files that were joined repeat their whole header. A row that repeats alone is an object.
         repeated = [names, *rows[:depth]] if names in rows else []
@@ -26,6 +28,14 @@ def count_subheadings(names: list[str], rows: list[list[str]], *, are_new: bool 
         if chances[-1] == 0 or max(chances) < _UNLIKELY:
             return depth
     return 0
+
+
+def span_each_other(upper: list[str], lower: list[str]) -> bool:
+    """Say whether each row fills the other's gaps, as where cells of a header were merged."""
+    filled = [(bool(top), bool(under)) for top, under in zip_longest(upper, lower)]
+    # A heading over several columns stands in the first, and only there are both rows filled.
+    starts = [second for first, second in pairwise([*filled, None]) if first == (True, True)]
+    return set(starts) == {(False, True)} and (True, False) in filled
 
 
 def _chance_as_object(row: list[str], others: list[list[str]], is_new: bool) -> float:

@@ -37,7 +37,7 @@ from roughsets.rules.rule import (
 from roughsets.rules.scores import Baseline, OrderedBaseline
 from roughsets.rules.spreadsheet import as_csv
 from roughsets.rules.sql import SqlPredictor
-from roughsets.schema import Schema, SqlWriter, list_of, object_array, sql_case
+from roughsets.schema import Schema, SqlWriter, first_notes, list_of, object_array, sql_case
 from roughsets.tables import Approximation, DecisionTable, ObjectSet, decision_table
 
 SORT_KEYS = ("objects", "length", "least_confidence", "weight", *MEASURES)
@@ -354,7 +354,7 @@ class RuleSet(Rows[Rule]):
         chances, leaders = predictor.chances(rows)[chosen], predictor.leaders(rows)[chosen]
         found = Certificate.of(chances, leaders, truth, float(level))
         on_regions = found.on_empty_regions(self.classes, leaders, truth)
-        said = *notes, *on_neighbours(table, self.attributes), *on_regions
+        said = *notes, *on_neighbours(table, self.attributes), *first_notes(list(on_regions))
         return self._deciding_by(found._replace(notes=said))
 
     def approximate(self, data: Any, decision: Any) -> Approximation:

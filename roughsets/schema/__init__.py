@@ -15,7 +15,13 @@ from roughsets.schema.guesses import (
 )
 from roughsets.schema.matrices import Matrix, as_matrix, encode_by_type, encode_matrix
 from roughsets.schema.meaning import Binned, Meaning
-from roughsets.schema.numerals import numbers_among, parse_number, parse_numbers, respellings
+from roughsets.schema.numerals import (
+    numbers_among,
+    parse_number,
+    parse_numbers,
+    respellings,
+    unit_pattern,
+)
 from roughsets.schema.observations import ROLES, with_role
 from roughsets.schema.options import (
     ColumnOptions,
@@ -140,6 +146,7 @@ __all__ = [
     "suggest_an_order",
     "tells_the_time",
     "time_at",
+    "unit_pattern",
     "unread",
     "value_from_json",
     "with_role",

@@ -1,5 +1,6 @@
 """A column's distinct cells, and what each would be as a number, a date or a gap."""
 
+import copy
 import numbers
 import re
 from collections.abc import Collection
@@ -15,7 +16,7 @@ from roughsets.errors import RoughSetsError, listed
 from roughsets.schema.columns import Column, narrowed
 from roughsets.schema.domain import Domain, object_array
 from roughsets.schema.encoding import encode_distinct
-from roughsets.schema.numerals import numbers_among, parse_number
+from roughsets.schema.numerals import numbers_among, parse_number, unit_pattern
 from roughsets.schema.options import own_marks
 from roughsets.schema.pool import Pool
 from roughsets.schema.source import Source
@@ -71,6 +72,16 @@ class Cells:
             return domain.pool, domain.values
         texts = [value if isinstance(value, str) else "" for value in self._objects]
         return Pool.of(texts), np.arange(len(texts))
+
+    def without_unit(self, unit: str | None) -> "Cells":
+        """Return the same cells, whose numbers may come with a word as their unit."""
+        if not (pattern := unit_pattern(unit)):
+            return self
+        pool, members = self.pooled
+        texts = [re.sub(pattern, "", text) for text in pool.texts(members)]
+        other = copy.copy(self)
+        other.pooled = Pool.of(texts), np.arange(len(texts))
+        return other
 
     @cached_property
     def typed_places(self) -> list[int]:

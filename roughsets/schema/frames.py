@@ -101,7 +101,8 @@ def _encode_pandas(frame: Any, ignore: Collection[str]) -> Source:
     def type_of(dtype: Any) -> str | None:
         if isinstance(dtype, np.dtype) and dtype.kind in "iuf":
             return dtype.str
-        return "text" if len(index) < _FEW_ROWS and dtype.type in (np.object_, str) else None
+        is_text = str(dtype) in ("object", "str", "string")
+        return "text" if len(index) < _FEW_ROWS and is_text else None
 
     def encode_group(kind: str | None, positions: list[int]) -> list[Column]:
         these = [names[j] for j in positions]

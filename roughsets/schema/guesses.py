@@ -27,6 +27,7 @@ _THINGS = (
 )
 _NAMED_AS_IDENTIFIER = re.compile(
     r"(?i)^(\W*|_*|number|index|key|serial|row|rownames|ref|reference|seqn|ssn|ean|isbn|sku|upc)$"
+    r"|^(account|client|customer|employee|invoice|member|policy|record|student|subject|ticket)$"
     rf"|(^|[\W_])({_THINGS})[\W_]*(number|num|nbr|no|nr|index|key|code|ref|id)$|^id[\W_]|^unnamed"
     r"|(^|[\W_])(id|no|nr|mrn)\W*$|[\W_](code|key)$|#$|nummer$|[编編序]号$"
 )

@@ -114,6 +114,7 @@ class Meaning(NamedTuple):
         return distinct, cells.words(is_gap, marks)
 
     def _numbers(self, cells: Cells) -> Array:
+        cells = cells.without_unit(self.notation.unit)
         worth = numbers_as_fitted(cells, self.notation.decimal, self.extremes)
         units: set[str | None] = {*(cells.signs(~np.isnan(worth)) - {"("})}
         if cells.column.domain.notation.unit == "share":

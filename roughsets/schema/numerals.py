@@ -10,6 +10,11 @@ UNITS = "%$€£¥₹₩₽"
 CODE = r"^[+-]?(0\d+|\d{16,})$"
 
 _THOUSANDS = {".": ",", ",": "."}
+#: An amount with a word for its unit, such as ``175 cm``, ``3 years`` or ``USD 96``.
+_WITH_WORD = re.compile(
+    r"[-+−]?\d[\d.,]*(?: |(?=\D\D))((?:[^\W\d_]|[/°])+?)(?:(?<=\w{3})s)?"
+    r"|(USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD) ?[-+−]?\d[\d.,]*"
+)
 _SPACERS = " '\u00a0\u202f\u2019"
 
 
@@ -38,6 +43,21 @@ def parse_number(value: Any, decimal: str = ".") -> int | float | None:
         return None
     text = text.translate(str.maketrans(respellings(decimal)))
     return int(text) if text.lstrip("+-").isdigit() and len(text) < 99 else float(text)
+
+
+def unit_word(texts: Iterable[str]) -> str | None:
+    """Return the one word that is the unit of all the texts, in the singular."""
+    words = set()
+    for text in texts:
+        if not (found := _WITH_WORD.fullmatch(text)):
+            return None
+        words.add(found[1] or found[2])
+    return words.pop() if len(words) == 1 else None
+
+
+def unit_pattern(unit: str | None) -> str | None:
+    """Return a pattern for a unit that is a word. The grammar of numbers knows the others."""
+    return None if unit is None or unit in ("share", *UNITS) else f"^{unit}|{unit}s?$"
 
 
 def parse_numbers(texts: Iterable[Any]) -> list[int | float] | None:

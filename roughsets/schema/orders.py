@@ -8,7 +8,19 @@ from typing import Any
 
 from roughsets.schema.numerals import UNITS, parse_number
 
-_AMOUNT = r"((?<![\w%])[-−])?(\d+(?:[.,]\d+)*|inf\b)(k\b)?"
+_AMOUNT = r"((?<![\w%])[-−])?(\d+(?:[.,]\d+)*|inf\b)(k\b|m\b|bn\b)?"
+_FACTORS = {"": 1, "k": 10**3, "m": 10**6, "bn": 10**9}
+#: In minutes. A month is a twelfth of a year.
+_SPANS = {
+    "min": 1,
+    "minute": 1,
+    "hour": 60,
+    "day": 1440,
+    "week": 10_080,
+    "month": 43_800,
+    "year": 525_600,
+}
+_SPAN = rf"\b({'|'.join(_SPANS)})s?\b"
 _BELOW = r"[<≤]|\b(under|below|less|fewer|lower|younger|up to|at most)\b"
 _ABOVE = r"[>≥+]|(\b|(?<=\d))(over|above|more|greater|higher|older|plus|up|at least)\b"
 _JOINING = rf"\b(to|than|or|and|but|from|between)\b|[-–—=,.()\[\]{UNITS}]"
@@ -27,8 +39,9 @@ def band_order(texts: Sequence[Any], decimal: str = ".") -> list[str] | None:
     A lone number may be among them, and any further words must be the same unit throughout.
     """
     ends, units = {}, set()
+    by_time = all(re.search(_SPAN, str(text).casefold()) for text in texts)
     for text in texts:
-        if not isinstance(text, str) or not (band := _band(text.casefold(), decimal)):
+        if not isinstance(text, str) or not (band := _band(text.casefold(), decimal, by_time)):
             return None
         ends[text], unit = band
         units.add(unit)
@@ -38,23 +51,26 @@ def band_order(texts: Sequence[Any], decimal: str = ".") -> list[str] | None:
     return rising if len(rising) > 2 and are_apart and has_width and len(units - {""}) < 2 else None
 
 
-def _band(text: str, decimal: str) -> tuple[tuple[float, float], str] | None:
+def _band(text: str, decimal: str, by_time: bool) -> tuple[tuple[float, float], str] | None:
     """Return the ends of a band, and its unit in the singular."""
     text = re.sub(r"(?<=\d) ?- ", " to ", text)
     text = re.sub(r"^(\d\d)(\d\d)[-–](\d\d)$", r"\1\2-\1\3", text)  # 1960-64
-    text = re.sub(r"(?<![\d.,])(\d{1,3})(?=(-|–| to )\D?\d{1,3}k\b)", r"\1k", text)  # 15-25k
+    text = re.sub(r"(?<![\d.,])(\d{1,3})(?=(-|–| to )\D?\d{1,3}([km])\b)", r"\1\3", text)  # 15-25k
     numbers = []
-    for sign, digits, thousands in re.findall(_AMOUNT, text):
+    for found in re.finditer(_AMOUNT, text):
+        sign, digits, factor = found.groups("")
         number = parse_number(sign + re.sub(r"^0+(?=\d)", "", digits), decimal)
         if number is None:
             return None
-        numbers.append(number * 1000 if thousands else number)
+        span = re.search(_SPAN, text[found.end() :]) if by_time else None
+        numbers.append(number * _FACTORS[factor] * (_SPANS[span[1]] if span else 1))
     if len(numbers) == 1:
         is_below, is_above = re.search(_BELOW, text), re.search(_ABOVE, text)
         low = -math.inf if is_below else numbers[0]
         numbers = [low, math.inf if is_above and not is_below else numbers[0]]
     if len(numbers) != 2 or numbers[0] > numbers[1]:
         return None
+    text = re.sub(_SPAN, "", text) if by_time else text
     words = re.sub(f"{_AMOUNT}|{_BELOW}|{_ABOVE}|{_JOINING}", " ", text).split()
     return (numbers[0], numbers[1]), " ".join(dict.fromkeys(w.removesuffix("s") for w in words))
 

@@ -16,7 +16,7 @@ from roughsets.schema.domain import PLAIN
 from roughsets.schema.meaning import Binned, Meaning
 from roughsets.schema.numerals import numbers_among
 from roughsets.schema.spellings import case_matters, folded
-from roughsets.schema.written_times import ISO
+from roughsets.schema.written_times import ISO, MINUTES
 
 MOST_IN_A_ROW = 50  # engines limit the depth of an expression
 #: Of the databases that run the portable SQL, only SQLite takes these for the same number.
@@ -90,6 +90,8 @@ class SqlColumn(NamedTuple):
             raise RoughSetsError(
                 f"The dialect {self.dialect!r} lacks the durations or time zones of {name}."
             )
+        if notation.date_format == MINUTES:
+            raise RoughSetsError(f"SQL would read the minutes and seconds of {name} as hours.")
         if self.meaning.quantity == "duration":
             return f"CAST({self._text} AS INTERVAL) {sign} {sql_literal(end)}"
         in_full = datetime.datetime.fromisoformat(str(end)).isoformat(" ", "microseconds")

@@ -22,18 +22,25 @@ from roughsets.schema.decimals import DecimalMarks, shown_decimal
 from roughsets.schema.domain import LAST_YEAR, Domain, Notation
 from roughsets.schema.encoding import encode_distinct, encode_times
 from roughsets.schema.guesses import is_named_as_identifier, looks_measured
-from roughsets.schema.numerals import parse_numbers
+from roughsets.schema.numerals import parse_numbers, unit_word
 from roughsets.schema.options import own_marks
 from roughsets.schema.orders import band_order
 from roughsets.schema.source import Source
 from roughsets.schema.spellings import merged_by_case
-from roughsets.schema.written_times import either_date, last_year_of, readings_as_times, up_to_year
+from roughsets.schema.written_times import (
+    either_date,
+    last_year_of,
+    look_like_timestamps,
+    readings_as_times,
+    up_to_year,
+)
 
 #: A new code for each distinct cell, and their domain.
 Typed = tuple[Array, Domain]
 
 _MEASURED = ("numeric", "continuous")
 _FEW_WORDS = 3
+_TRIED_TEXTS = 32
 _MANY_LABELS = 1000
 
 
@@ -88,7 +95,7 @@ class Typist:
         if declared in _MEASURED or cells.may_be_quantities():
             typed = self._as_numbers(cells, is_decision)
             if not typed and not is_decision:
-                typed = self._as_times(cells)
+                typed = self._as_times(cells) or self._as_amounts(cells)
         if not typed and declared in _MEASURED:
             is_gap = np.isnan(cells.numbers(self._decimals.of(cells) or "."))
             raise self._stray(cells, cells.words(is_gap, USUAL_MARKS))
@@ -129,14 +136,14 @@ class Typist:
         domain.notation = _notation(decimal, None)
         return codes, domain
 
-    def _as_numbers(self, cells: Cells, is_decision: bool) -> Typed | None:
+    def _as_numbers(self, cells: Cells, is_decision: bool, word: str | None = None) -> Typed | None:
         decimal = self._decimals.of(cells)
         is_stated = cells.column.declared in _MEASURED
         worth = cells.numbers(decimal or ".")
         is_gap = np.isnan(worth)
         if is_gap.all() and (not is_stated or cells.words(is_gap, MARKS_AMONG_MEASUREMENTS).any()):
             return None
-        signs = cells.signs(~is_gap)
+        signs = {word} if word else cells.signs(~is_gap)
         unit = cells.column.domain.notation.unit
         if len(units := signs - {"("}) > 1:
             if is_stated:
@@ -158,6 +165,17 @@ class Typist:
         unit = unit or min(units, default=None)
         domain.notation = _notation(decimal, unit)
         return codes, domain
+
+    def _as_amounts(self, cells: Cells) -> Typed | None:
+        """Read 175 cm as a number. A few such texts, like 36 and 60 months, are better labels."""
+        pool, members = cells.pooled
+        first = [text for text in pool.texts(members[:_TRIED_TEXTS]) if re.search(r"\d", text)]
+        if len(first) <= _FEW_WORDS or not (word := unit_word(first)):
+            return None
+        plain = cells.without_unit(word)
+        if plain.words(np.isnan(plain.numbers(self._decimals.of(plain) or ".")), USUAL_MARKS).any():
+            return None
+        return self._as_numbers(plain, False, word)
 
     def _words_are_gaps(self, cells: Cells, is_gap: Array, is_measured: bool) -> bool:
         """Say whether the cells that are no numbers all mean a missing value."""
@@ -203,6 +221,11 @@ class Typist:
     def _as_times(self, cells: Cells) -> Typed | None:
         date_format = self._source.options.get("date_format")
         if not (readings := readings_as_times(cells, date_format)):
+            if look_like_timestamps(cells):
+                self.notes.append(
+                    f"{cells.name!r} seems to hold dates in a form that is not known. To use their"
+                    " order, give date_format= (--date-format)."
+                )
             return None
         times = readings[0]
         is_gap = np.isnat(times.values)

@@ -14,18 +14,20 @@ from roughsets.schema.pool import Pool
 from roughsets.schema.times import as_number, parse_duration, quantity_of
 
 ISO = "iso"
+#: As a `date_format`, it says that 48:39 is minutes and seconds.
+MINUTES = "%M:%S"
 _DAYS = (
     "%d/%m/%Y|%m/%d/%Y|%Y/%m/%d|%d.%m.%Y|%Y.%m.%d|%d-%m-%Y|%m-%d-%Y|%d/%m/%y|%m/%d/%y|%d %b %Y"
     "|%d-%b-%Y|%d-%b-%y|%b %d, %Y|%b %d %Y|%Y-%m-%d|%Y-%m|%b %Y|%b-%Y|%d%b%Y|%d%b%y|%d %b %y"
-    "|%d.%m.%y|%Y %b"
+    "|%d.%m.%y|%Y %b|%b-%y|%m/%Y|%a, %b %d, %Y"
 )
-_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", ":%H:%M:%S")
+_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", ":%H:%M:%S", " %H:%M:%S UTC")
 _DATE_FORMATS = (ISO, *(day + clock for day in _DAYS.split("|") for clock in _CLOCKS))
 _STARTS_LIKE_A_DATE = re.compile(
-    r"(\d{1,4}|[a-z]{3,9})[-/. ](\d{1,4}|[a-z]{3,9})\b|\d\d?[a-z]{3}\d\d", re.I
+    r"(\d{1,4}|[a-z]{3,9},?)[-/. ](\d{1,4}|[a-z]{3,9})\b|\d\d?[a-z]{3}\d\d", re.I
 )
 #: Unpadded, 2000-1 is more likely a term or a quarter, and 1.2.10 a version.
-_FULL_WIDTHS = {"%Y-%m": 7, "%d.%m.%y": 8}
+_FULL_WIDTHS = {"%Y-%m": 7, "%m/%Y": 7, "%d.%m.%y": 8}
 _OTHER_ORDER = {"%d": "%m", "%m": "%d"}
 _TRIED_TEXTS = 32  # more than a column has marks
 
@@ -45,7 +47,8 @@ def readings_as_times(cells: Cells, date_format: str | None = None) -> list[Time
     texts = pool.texts(tried)
     readings = []
     if any(parse_duration(text) is not None for text in texts):
-        readings.append(Times(np.array(list(map(parse_duration, pool.texts(members))), "m8[us]")))
+        readings.append(_durations(pool.texts(members), date_format))
+    date_format = None if date_format == MINUTES else date_format
     if date_format or any(map(_STARTS_LIKE_A_DATE.match, texts)):
         for each in dict.fromkeys(filter(None, (date_format, *_DATE_FORMATS))):
             if not np.isnat(_dates(pool, tried, each).values).all():
@@ -60,6 +63,31 @@ def readings_as_times(cells: Cells, date_format: str | None = None) -> list[Time
         if 0 < size == max(sizes):
             fullest.setdefault(times.values.tobytes(), times)
     return list(fullest.values())
+
+
+def _durations(texts: list[str], date_format: str | None, *, may_guess: bool = True) -> Times:
+    """Read 48:39 as hours and minutes, unless it is from a stopwatch that shows 1:03:26 too.
+
+    That is so if the short texts lie nearer to the long ones as minutes than as hours.
+    """
+    values = np.array(list(map(parse_duration, texts)), "m8[us]")
+    is_short = np.array([bool(re.fullmatch(r"[0-5]?\d:\d\d", text)) for text in texts], np.bool_)
+    hours = values / np.timedelta64(1, "h")
+    short, long = (hours[flags & (hours > 0)] for flags in (is_short, ~is_short))
+    if may_guess and len(short) and len(long):
+        as_hours, as_minutes = short.min() / long.max(), long.min() / (short.max() / 60)
+        date_format = MINUTES if as_hours > max(as_minutes, 1) else date_format
+    if date_format != MINUTES:
+        return Times(values)
+    return Times(np.where(is_short, values / 60, values), MINUTES)
+
+
+def look_like_timestamps(cells: Cells) -> bool:
+    """Say whether the first texts each hold a year and a time of day, and little else."""
+    pool, members = cells.pooled
+    pattern = r"(?=.*\b(19|20)\d\d\b)(?=.*\d:\d\d).{,45}"
+    texts = list(filter(None, pool.texts(members[:_TRIED_TEXTS])))
+    return bool(texts) and all(re.fullmatch(pattern, text) for text in texts)
 
 
 def _dates(pool: Pool, members: Array, date_format: str, last_year: int = LAST_YEAR) -> Times:
@@ -90,7 +118,7 @@ def times_as_fitted(cells: Cells, quantity: str, notation: Notation) -> Array:
     """
     pool, members = cells.pooled
     if quantity == "duration":
-        times = np.array(list(map(parse_duration, pool.texts(members))), "m8[us]")
+        times = _durations(pool.texts(members), notation.date_format, may_guess=False).values
     else:
         date_format = cells.source.options.get("date_format") or notation.date_format or ISO
         order = date_format[:2]

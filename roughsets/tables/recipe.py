@@ -163,5 +163,5 @@ def share_decisions(one: Any, other: Any) -> bool:
         return False
     my_rows, their_rows = _input_rows(one), _input_rows(other)
     _, mine, theirs = np.intersect1d(my_rows, their_rows, return_indices=True)
-    decisions = one.parts.decision.texts("")[mine], other.parts.decision.texts("")[theirs]
+    decisions = one._parts.decision.texts("")[mine], other._parts.decision.texts("")[theirs]
     return len(mine) > 0 and np.array_equal(*decisions)

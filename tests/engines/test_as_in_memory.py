@@ -46,3 +46,8 @@ def test_bands_keep_their_order(lazy):
         f"{n}-{n + 4}" for n in range(0, 150, 5)
     ]
     assert rs.induce_rules(table, "scorecard").predict(cells).tolist() == cells["d"].tolist()
+
+
+def test_a_word_as_the_unit(lazy):
+    cells = {"height": [f"{n} cm" for n in range(150, 200)] * 2, "d": ([0] * 25 + [1] * 25) * 2}
+    assert rs.find_cuts(rs.LazyTable(lazy(cells)))["height"] == (174.5,)

@@ -189,3 +189,25 @@ def test_a_question_mark_in_quotes_is_a_value_in_arff(file, tmp_path, kind, rows
 def test_a_first_row_that_comes_again_is_an_object(file):
     rows = ["very dark red,quite large,not at all", *["blue,small,no", "green,tiny,yes"] * 12] * 2
     assert len(rs.read_table(file("\n".join(["colour,size,d", *rows])))) == 50
+
+
+@pytest.mark.parametrize(
+    ("header", "second"),
+    [
+        ("Age,Sales,,Profit,,Left\n,2022,2023,2022,2023,", "Profit: 2023"),
+        ("Age,Sales,,,,Left\n,2020,2021,2022,2023,", "Sales: 2023"),
+    ],
+)
+def test_merged_headings_over_years(file, header, second):
+    rows = [f"{20 + n},{1900 + n},{n},{2000 + n},{3 * n},{'yn'[n % 2]}" for n in range(30)]
+    table = rs.read_table(file("\n".join([header, *rows])))
+    assert (len(table), table.decision, table.conditions[::4]) == (30, "Left", ("Age", second))
+
+
+@pytest.mark.parametrize(
+    ("start", "name"),
+    [('[{"a": 1, "d": 2}]', "JSON"), ('{"a":1,"d":2}\n' * 9, "JSON"), ("ARROW1\0\0", "Feather")],
+)
+def test_other_formats_are_named(file, start, name):
+    with pytest.raises(rs.RoughSetsError, match=f"in the {name} format"):
+        rs.read_table(file(start))

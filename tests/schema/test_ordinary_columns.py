@@ -47,7 +47,7 @@ def test_bands_are_ordered(bands):
         ["2-1", "0-3", "1-1"],
         ["1-5", "3-8", "9-12"],
         ["A1", "A2", "A3"],
-        ["1-2 days", "3-4 weeks", "5-6 months"],
+        ["1-2 days", "3-4 miles", "5-6 months"],
         ["1-2", "3-4", "5-6", "Refused"],
     ],
 )
@@ -166,3 +166,60 @@ def test_an_empty_text_column_has_no_groups(method, empty):
     table = rs.DecisionTable(pd.DataFrame({"e": empty, "x": ["p", "q"] * 20, "d": [0, 1] * 20}))
     cuts = rs.find_cuts(table, method, group=True)
     assert (cuts.grouped, len(cuts.apply(table))) == (("x",), 40)
+
+
+@pytest.mark.parametrize("form", ["{} cm", "{}kg", "USD {}", "{} hours", "{} km/h", "{},5 °C"])
+def test_a_word_may_be_the_unit(form):
+    sizes = np.arange(100, 160)
+    cells = {"x": [*map(form.format, sizes), "n/a"], "d": [*(sizes > 130), False]}
+    table = rs.DecisionTable(cells)
+    assert table.column("x").domain.items() == list(sizes + 0.5 * ("," in form))
+    rules = rs.induce_rules(table, "modlem")
+    assert rules.predict({"x": [form.format(99), form.format(900), "170"]}).tolist() == [0, 1, 1]
+    with pytest.raises(rs.RoughSetsError, match="'5 miles'"):
+        rules.predict({"x": ["5 miles"]})
+
+
+@pytest.mark.parametrize("form", ["Store {}", "{}A", "{} Main Street"])
+def test_other_words_beside_numbers_are_no_unit(form):
+    assert not table_of(list(map(form.format, range(1, 30)))).continuous
+
+
+def test_a_stopwatch_shows_hours_only_when_it_needs_them():
+    seconds = np.arange(2900, 4300, 50)
+    texts = [str(datetime.timedelta(seconds=int(each))).removeprefix("0:") for each in seconds]
+    table = rs.DecisionTable({"time": texts, "fast": seconds < 3300})
+    assert [each.seconds for each in table.column("time").decoded().tolist()] == seconds.tolist()
+    new = {"time": ["41:00", "59:00"]}
+    assert rs.induce_rules(table, "modlem").predict(new).tolist() == [True, False]
+    (clock, *_) = table_of(["09:30", "10:15:30", "11:00"]).column("x").decoded().tolist()
+    assert clock == datetime.timedelta(hours=9.5)
+
+
+@pytest.mark.parametrize("form", ["%b-%y", "%m/%Y", "%A, %B %d, %Y", "%Y-%m-%d %H:%M:%S UTC"])
+def test_dates_as_exports_write_them(form):
+    dates = [datetime.date(2000 + n, n % 12 + 1, 1) for n in range(20)]
+    assert table_of([each.strftime(form) for each in dates]).column("x").domain.items() == dates
+
+
+def test_dates_in_an_unknown_form_get_a_hint():
+    table = table_of([f"Sat Jan {day} 16:18:07 +0000 2017" for day in range(10, 20)])
+    assert any("date_format=" in note for note in table.notes)
+
+
+@pytest.mark.parametrize(
+    "bands",
+    [
+        ["$100K-$500K", "$500K-$1M", "$1M-$5M", "$5-10M"],
+        ["<30 min", "1-2 hours", "3-6 months", "6 months to 1 year", "2+ years"],
+    ],
+)
+def test_bands_in_units_of_different_size(bands):
+    domain = table_of(bands[::-1]).column("x").domain
+    assert (domain.ordered, domain.items()) == (True, bands)
+
+
+def test_arrows_views_of_text_in_pandas():
+    views = pa.table({"x": pa.array(list("abab"), pa.string_view()), "d": list("ynyn")})
+    frame = views.to_pandas(types_mapper=pd.ArrowDtype)
+    assert rs.DecisionTable(frame) == rs.DecisionTable(views.to_pydict())
