@@ -90,13 +90,13 @@ def table_of(kind, seed, signal, *, names_groups=False):
 
 def verdicts(table):
     """Say of each analysis whether it claims to have found something."""
-    found, in_halves = find_predictors(table), rs.discretize(table, "frequency", bins=2)
+    found, in_two = find_predictors(table), rs.discretize(table, "frequency", bins=2)
     return {
         "report": found.beats_guessing,
         "selection": bool(found.selection),
         "evaluate_rules": rs.evaluate_rules(table, folds=5).beats_guessing,
         "discretizations": rs.evaluate_discretizations(table, ["mdlp", "frequency"]).beats_guessing,
-        "significance": rs.significance(in_halves, rounds=19).p_value <= 0.05,
+        "significance": rs.significance(in_two, rounds=19).p_value <= 0.05,
     }
 
 
@@ -108,9 +108,10 @@ def rules_below_their_bound(seed, signal, method, kind=independent):
     return [new.confidence < old.least_confidence for old, new in pairs]
 
 
-def interval_covers(seed, signal, kind=independent):
+def interval_covers(seed, signal, kind=independent, in_halves=False):
     """Say whether the report's interval holds the accuracy of its rules on 20,000 fresh rows."""
-    found = find_predictors(table_of(kind, seed, signal, names_groups=kind is not independent))
+    table = table_of(kind, seed, signal, names_groups=kind is not independent)
+    found = find_predictors(table, in_halves=in_halves)
     fresh, _ = independent(np.random.default_rng(seed), signal, 20_000)
     low, high = found.interval
     return low <= np.mean(found.rules.predict(fresh) == fresh["d"]) <= high

@@ -99,13 +99,16 @@ class Predictors:
         return max((float(each.is_right.mean()) for each in ahead), default=None)
 
 
-def find_predictors(table: DecisionTable, time_limit: float | None = None) -> Predictors:
+def find_predictors(
+    table: DecisionTable, time_limit: float | None = None, *, in_halves: bool = False
+) -> Predictors:
     """Select attributes, induce concise rules on them, and cross-validate the two steps together.
 
     The selection misses attributes that matter only in large combinations. So rules on all
     attributes are tried on the same folds, and are taken if they are clearly better. Costs up to
     eleven selections and seventeen inductions. After `time_limit` seconds the tests end, or if no
-    verdict is reached by then, `TimeLimitError` is raised.
+    verdict is reached by then, `TimeLimitError` is raised. Where rows are plentiful, `in_halves`
+    learns from one half and tests those very rules on the other, which takes two inductions.
     """
     induce = partial(_concise_rules, deadline_after(time_limit))  # no closure, so that it pickles
 
@@ -113,24 +116,39 @@ def find_predictors(table: DecisionTable, time_limit: float | None = None) -> Pr
         scorers, used = (ACCURACY, LOG_LIKELIHOOD), rules.attributes or selection
         return lead_over_guessing(held_out, scorers, used or table.conditions, len(scorers))
 
-    selection = select_attributes(table)
-    selected = table.select(selection)  # which remembers to select again in each fold
-    count = 3 if len(table.classes) > _MANY_CLASSES else 5
-    rules = induce(table, attributes=list(selection))  # just as the command "rules" does
+    def tested(source: DecisionTable, rules: RuleSet | None, *, may_stop: bool = False) -> HeldOut:
+        folds = _folds(source, in_halves)
+        if rules is None or not in_halves:
+            return cross_validate(folds, attempt, may_stop=may_stop)
+        answers = answers_by_rules(lambda *_: rules, True, table, *folds.splits[0])
+        return HeldOut(folds, attempt, [answers])
+
     attempt = partial(answers_by_rules, induce, True)
-    ours = cross_validate(Folds(selected, count, 0), attempt, may_stop=True)
+    seen = table._at(_folds(table, in_halves).splits[0][0]) if in_halves else table
+    selection = select_attributes(seen)
+    selected = table.select(selection)  # which remembers to select again in each fold
+    rules = induce(seen, attributes=list(selection))  # just as the command "rules" does
+    ours = tested(selected, rules, may_stop=True)
     attributes, lead = tuple(selection), lead_of(ours, rules)
     rivals: tuple[HeldOut, ...] = ()
     needs_more = False
     with suppress(TimeLimitError):
-        folds = Folds(table, count, 0)
-        of_all = cross_validate(folds, attempt)
+        wider = induce(seen) if in_halves else None
+        of_all = tested(table, wider)
         if _is_clearly_better(of_all, ours):
-            wider = induce(table)
+            wider = induce(seen) if wider is None else wider
             lead = lead_of(of_all, wider)  # may run out of time, so it comes first
             attributes, rules, ours, needs_more = wider.attributes, wider, of_all, True
-        rivals = of_all, cross_validate(folds, judge)
+        rivals = of_all, cross_validate(of_all.folds, judge)
     return Predictors(attributes, rules, selection, ours, lead, rivals, needs_more)
+
+
+def _folds(table: DecisionTable, in_halves: bool) -> Folds:
+    if not in_halves:
+        return Folds(table, 3 if len(table.classes) > _MANY_CLASSES else 5, 0)
+    halves = Folds(table, 2, 0)
+    del halves.splits[1:]
+    return halves
 
 
 def _concise_rules(deadline: float, seen: DecisionTable, *_: object, **options: Any) -> RuleSet:

@@ -107,9 +107,11 @@ def _predict(result: Analysis) -> None:
         sizes.add(max(most, rows_for_rare_classes(result.table)))
     for size in sorted(sizes, reverse=True):
         budget.cut_short.pop("predictors", None)
+        in_halves = 2 * size < len(result.table) and size >= most
+        size *= 1 + in_halves
         table = budget.sample(result.table, "predictors", "The answer and rules come from", size)
         with suppress(rs.TimeLimitError):
-            result.predictors = find_predictors(table, budget.share(0.7))
+            result.predictors = find_predictors(table, budget.share(0.7), in_halves=in_halves)
             result.rules = rules_to_show(result.table, result.predictors.rules)
             if not result.predictors.rivals:
                 n_tested = len(result.predictors.held_out.truth)
@@ -133,9 +135,12 @@ def _look_for_leaks(result: Analysis) -> None:
     result.leaks = leaks_among(result.symbolic, _most_telling(result))
     others = [name for name in result.table.conditions if name not in result.leaks]
     if result.leaks and others:
-        table = result.predictors.held_out.folds.table.recipe.source  # the same sample, uncut
+        folds = result.predictors.held_out.folds
+        table = folds.table.recipe.source.select(others)  # the same sample, uncut
         try:
-            result.without_leaks = find_predictors(table.select(others), result.budget.share(0.5))
+            result.without_leaks = find_predictors(
+                table, result.budget.share(0.5), in_halves=len(folds) == 1
+            )
         except rs.TimeLimitError:
             result.budget.note("predictors", "There was no time for an answer without the leak.")
 
@@ -165,12 +170,14 @@ def _compare_cuts(result: Analysis) -> None:
         table = table.select([*table.continuous, *table.conditions][:_MOST_EVALUATED])
         first = f"the first {_MOST_EVALUATED} attributes"
         budget.note("cuts", f"The joint cuts and the comparison come from {first}.")
-    size = affordable_rows(table)
+    size, folds = affordable_rows(table), 10
+    if len(table) > 2 * size:  # then a sample can give only a hint, so it need not cost as much
+        size, folds = size // 2, 3
     of_each = min(ENOUGH_OF_A_CLASS, size // len(table.classes))  # the score weighs classes equally
     table = budget.sample(
         table, "cuts", "The joint cuts and the comparison come from", size, of_each
     )
-    result.evaluation = rs.evaluate_discretizations(table)
+    result.evaluation = rs.evaluate_discretizations(table, folds=folds)
 
 
 def _find_reversals(result: Analysis) -> None:

@@ -5,6 +5,7 @@ import numpy as np
 from roughsets._clock import deadline_after, now
 from roughsets._random import random_stream
 from roughsets.learning import ROWS_A_CLASS
+from roughsets.schema import Matrix
 from roughsets.tables import DecisionTable
 
 _MOST_ROWS = 10_000
@@ -43,7 +44,20 @@ class Budget:
             members = table.concept(decision).mask
             is_drawn |= members & (lots <= np.sort(lots[members])[:of_each_class].max(initial=0))
         self.note(section, f"{what} a sample of {is_drawn.sum():,} of the {len(table):,} objects.")
-        return table.take(is_drawn)
+        return _with_own_values(table.take(is_drawn))
+
+
+def _with_own_values(sample: DecisionTable) -> DecisionTable:
+    """Forget the measurements of the other rows, over which each fit would pass."""
+    if sample.recipe.steps:
+        return sample
+    rows = np.arange(len(sample))
+    columns = [
+        c.take(rows) if c.domain.continuous else c for c in sample._parts.conditions.columns()
+    ]
+    return sample._from_parts(
+        sample._parts._replace(conditions=Matrix.of(columns, len(sample)), recipe=None)
+    )
 
 
 def affordable_rows(table: DecisionTable) -> int:

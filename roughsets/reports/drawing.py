@@ -10,6 +10,7 @@ from typing import Any
 
 import matplotlib.style
 import numpy as np
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.ticker import Locator
 
@@ -134,7 +135,7 @@ def svg(plot: Callable[..., Any], *arguments: Any, inches: float, wide: float = 
         figure = Figure((wide, inches), layout="constrained")
         plot(*arguments, ax=figure.add_subplot())
         no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        figure.savefig(drawn, format="svg", metadata=no_metadata)
+        FigureCanvasSVG(figure).print_svg(drawn, metadata=no_metadata)  # savefig would draw twice
     text = drawn.getvalue()
     text = re.sub(r'<g id="[^"]*"', "<g", text[text.index("<svg") :])
     return re.sub(r"<[^>]*#[^>]*>", _with_variables, text)

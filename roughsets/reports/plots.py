@@ -93,7 +93,7 @@ def draw_regions(found: Predictors, ax: Any = None) -> Any:
             ax.text(inside + left_open / 2, row, f"{left_open:.0%}", ha="center", va="center")
     name_rows(ax, [f"{level:.0%} right" for level in _LEVELS])
     (other, *more) = (each for each in sizes if each != rarest)
-    legend(ax, bars, [rarest, "left open", "another class" if more else other], 3)
+    legend(ax, bars, [rarest, "left open", "another class" if more else other], 2)
     ax.set_xlim(0, 1)
     ax.xaxis.set_major_formatter("{x:.0%}")
     space_ticks(ax)

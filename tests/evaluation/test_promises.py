@@ -196,6 +196,26 @@ def test_the_interval_covers():
     assert sum(simulated.interval_covers(seed, 0.5) for seed in range(30)) >= 27
 
 
+@pytest.mark.long
+def test_a_test_on_the_other_half_keeps_both_promises():
+    assert sum(simulated.interval_covers(seed, 1, in_halves=True) for seed in range(60)) >= 54
+    for kind in simulated.independent, simulated.copied, simulated.visits:
+        noise = (simulated.table_of(kind, seed, 0) for seed in range(20))
+        assert sum(find_predictors(table, in_halves=True).beats_guessing for table in noise) <= 2
+
+
+@pytest.mark.long
+def test_a_large_report_shows_the_very_rules_that_it_tested():
+    frame, _ = simulated.independent(np.random.default_rng(0), 2, 25_000)
+    page = rs.report(rs.DecisionTable(frame), time_limit=None)
+    found = page.analysis.predictors
+    ((whole, train, test),) = found.held_out.folds
+    unseen = whole.recipe.source._at(test)
+    assert sum(found.rules.class_sizes.values()) == len(train) == 10_000
+    assert found.accuracy == np.mean(found.rules.predict(unseen) == unseen.column("d").decoded())
+    assert "chosen on one half" in page.html
+
+
 def test_a_rare_class_is_predicted_by_its_probabilities():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(4000, 3))
