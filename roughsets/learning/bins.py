@@ -120,7 +120,7 @@ def bin_columns(
     if not isinstance(values, np.ndarray):
         return _bin_sparse(values[rows].T.tocsr(), n_bins)
     n_columns = values.shape[1]
-    gaps = np.full(n_columns, np.nan) if gaps is None else gaps
+    gaps = np.full(n_columns, np.nan) if gaps is None else gaps.astype(np.float64)
     symbols = np.zeros(n_columns, np.int64) if symbols is None else symbols
     first_rows = np.sort(rows[: _rows_for_edges(n_columns)])
 

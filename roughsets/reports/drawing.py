@@ -135,7 +135,8 @@ def svg(plot: Callable[..., Any], *arguments: Any, inches: float, wide: float = 
         figure = Figure((wide, inches), layout="constrained")
         plot(*arguments, ax=figure.add_subplot())
         no_metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        FigureCanvasSVG(figure).print_svg(drawn, metadata=no_metadata)  # savefig would draw twice
+        canvas: Any = FigureCanvasSVG(figure)
+        canvas.print_svg(drawn, metadata=no_metadata)  # savefig would draw twice
     text = drawn.getvalue()
     text = re.sub(r'<g id="[^"]*"', "<g", text[text.index("<svg") :])
     return re.sub(r"<[^>]*#[^>]*>", _with_variables, text)
