@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import confusion_matrix, log_loss
 
 import roughsets as rs
@@ -119,9 +120,27 @@ def speed():
         row(f"{n_rows:,}", len(fitted.rules_), f"{in_new_process(memory_for, n_rows):.2f}", *cells)
 
 
+def clusters(n_classes, n_rows=20_000):
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, n_classes, n_rows)
+    return 3 * rng.normal(size=(n_classes, 10))[y] + rng.normal(size=(n_rows, 10)), y
+
+
+def many_classes():
+    heading("20,000 rows", "roughsets")
+    X, y = keel_table("letter")[1:]
+    row(
+        "letter, by a forest", seconds(best(partial(RandomForestClassifier(n_jobs=2).fit, X, y))[0])
+    )
+    tables = {"letter": (X, y), "100 classes": clusters(100), "1,000 classes": clusters(1000)}
+    for name, (X, y) in tables.items():
+        row(name, seconds(best(partial(rs.RuleClassifier().fit, X, y))[0]))
+
+
 def run():
     warnings.simplefilter("ignore")
     speed()
+    many_classes()
     tall = (each[1:] for each in tables() if each[1].shape[1] < 200)
     quality("tables of the selectors' contest", tall)
     quality("other tables", (keel_table(name)[::2] for name in OTHERS.split()))

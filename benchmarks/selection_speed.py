@@ -11,7 +11,7 @@ import roughsets as rs
 from benchmarks.harness import ROOT, heading, race, row, seconds
 from benchmarks.timing import best, peak_bytes
 
-SHAPES = (100_000, 100), (200, 20_000), (1_000_000, 30), (5_000, 1_000)
+SHAPES = (120_000, 80), (200, 20_000), (1_000_000, 30), (4_000, 1_200)
 
 
 def praznik(X, y):

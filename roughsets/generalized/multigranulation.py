@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from typing import ClassVar
 
 import numpy as np
@@ -145,10 +146,13 @@ class _SeveralPartitions(Dependency):
         super().__init__(table)
         self._model = model
         self._positions = positions
+        self._granulations = list(map(set, model._within(table, positions)))
+        # A candidate leaves most granulations as they were.
+        self._own_shares = lru_cache(2 * len(self._granulations))(partial(_own_shares, table))
 
     def _shares(self, chosen: Sequence[int]) -> list[Array]:
-        granulations = self._model._within(self.table, [self._positions[each] for each in chosen])
-        return [_own_shares(self.table, each) for each in granulations]
+        kept = {self._positions[each] for each in chosen}
+        return [self._own_shares(tuple(sorted(kept & each))) for each in self._granulations]
 
     def memberships(self, chosen: Sequence[int]) -> Array:
         return self._model._agreed([share == 1 for share in self._shares(chosen)])

@@ -11,6 +11,8 @@ from roughsets._compiled import Array
 T = TypeVar("T")
 
 CLOSE_ENOUGH = 0.02  # nats, which decide nothing beside a term's price
+#: In log-odds. A longer step can land where the loss is flat, and Newton's method then crawls.
+_LONGEST_STEP = 5
 
 
 def minimize(
@@ -35,6 +37,7 @@ def minimize(
             inverse = inverse_hessian_at(state)
             step = np.einsum("...ij,...j->...i", inverse, descent)
         promised = np.vdot(step, descent)
+        step /= max(np.abs(step).max(initial=0) / _LONGEST_STEP, 1)
         while np.vdot(step, descent) > tolerance:
             if (there := loss_at(point + step))[0] < loss:
                 break

@@ -72,7 +72,8 @@ def _were_learned(table: DecisionTable, learned: DecisionTable) -> Array:
     if mine and theirs and mine.name == theirs.name:
         return np.isin(_hashes(mine), _hashes(theirs)) & (mine.codes < len(mine.domain.values))
     source = table.recipe.source
-    shared = [name for name in learned.conditions if name in source.conditions][:_MOST_COMPARED]
+    present = set(source.conditions)
+    shared = [name for name in learned.conditions if name in present][:_MOST_COMPARED]
     factors = random_stream().integers(2**64, size=len(shared) + 1, dtype=np.uint64) | np.uint64(1)
     new, old = (
         factors @ np.array([_hashes(c) for c in (each._decision_column, *map(each.column, shared))])

@@ -1,12 +1,14 @@
 """Ordinary tables at the edges of the learners: one more row, class or symbol changes little."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import roughsets as rs
+from roughsets.learning import AdditiveModel, Classes
 
 
 def selected(X, y):
@@ -167,3 +169,24 @@ def test_sure_predictions_from_few_rows_come_true(strengths):
     assert np.mean(np.take(are_right, surest)) == pytest.approx(
         np.mean(np.take(chances, surest)), abs=0.04
     )
+
+
+def test_newton_does_not_leap_onto_a_plateau():
+    """With four labels in five drawn at random, the loss is flat at large effects."""
+    rng = np.random.default_rng(0)
+    flags = rng.random((2, 20_000)) < 0.5
+    classes = np.where(rng.random(20_000) < 0.79, rng.integers(0, 2, 20_000), flags.any(axis=0))
+    target, tried = replace(Classes.of(classes, np.ones(20_000)), noise=0.8), []
+
+    class Watched(AdditiveModel):
+        def _loss(self, effects):
+            tried.append(np.abs(effects).max())
+            return super()._loss(effects)
+
+    Watched(
+        target,
+        {j: np.float32(1.4) * each[None] for j, each in enumerate(flags)},
+        {"intercept": np.full((1, 1), -6.0)},
+    )
+    assert len(tried) < 100
+    assert max(tried) < 50

@@ -137,15 +137,18 @@ class Growth:
 
     def _best_sets(self, attributes: Array, sums: Array, most: int) -> Iterator[Found]:
         """Try the symbol that favours the class most, the best two, and so on."""
+        is_worth_trying = sums[..., 0].any(axis=0)  # of very many symbols, few have the class
+        is_worth_trying[0] = True
+        symbols = np.flatnonzero(is_worth_trying)
+        sums = sums.take(symbols, axis=1)
         if self._sides is not None:
-            is_value = np.arange(sums.shape[1]) != self._candidates.gaps[attributes, None]
-            sums = sums * is_value[..., None]
+            sums = sums * (symbols != self._candidates.gaps[attributes, None])[..., None]
         against = (sums[..., 1] + 1) / (sums[..., 0] + 1)
         order = np.argsort(np.where(sums[..., 0] > 0, against, np.inf), axis=1, kind="stable")
         merits = self._merit(np.take_along_axis(sums, order[..., None], axis=1).cumsum(axis=1))
         prices = self._candidates.set_price(attributes[:, None], np.arange(order.shape[1]) + 1)
         for place, last, gain in _best(merits - prices, most):
-            codes = frozenset(order[place, : last + 1].tolist())
+            codes = frozenset(symbols[order[place, : last + 1]].tolist())
             yield gain, CodeCondition(attributes.item(place), codes)
 
     def sharpened(self, premise: Premise) -> Premise:
