@@ -1,4 +1,4 @@
-"""Whole commands on a small table, where starting up is all the work."""
+"""Whole commands on a small table, where starting up is all the work; and large reports."""
 
 import os
 import subprocess
@@ -10,7 +10,10 @@ from statistics import median
 
 from sklearn.datasets import load_breast_cancer
 
-from benchmarks.harness import heading, row, seconds
+import roughsets as rs
+from benchmarks.concise import three_rules
+from benchmarks.harness import gaussian, heading, row, seconds
+from benchmarks.timing import best
 
 YARDSTICK = """
 import sys, pandas, sklearn.ensemble
@@ -32,7 +35,19 @@ def first_and_later(command, yardstick):
         return [timed(each, cache) for each in (yardstick, command, command)]
 
 
+def large_reports():
+    X, y = gaussian(200_000)
+    rs.report(rs.DecisionTable.from_arrays(X[:30_000], y[:30_000]))  # compile first
+    heading("200,000 × 20", "report")
+    for name, arrays in {"a sum of five": (X, y), "three rules": three_rules(200_000)}.items():
+        elapsed, _ = best(
+            lambda arrays=arrays: rs.report(rs.DecisionTable.from_arrays(*arrays)).html
+        )
+        row(name, seconds(elapsed))
+
+
 def run():
+    large_reports()
     program = Path(sys.executable).with_name("roughsets")
     heading("569 × 30", "the yardstick", "first use", "ratio", "second use", "ratio")
     with tempfile.TemporaryDirectory() as folder:

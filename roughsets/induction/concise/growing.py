@@ -137,9 +137,8 @@ class Growth:
 
     def _best_sets(self, attributes: Array, sums: Array, most: int) -> Iterator[Found]:
         """Try the symbol that favours the class most, the best two, and so on."""
-        is_worth_trying = sums[..., 0].any(axis=0)  # of very many symbols, few have the class
-        is_worth_trying[0] = True
-        symbols = np.flatnonzero(is_worth_trying)
+        # Of very many symbols, few have the class. The first stays, in case none has.
+        symbols = np.append(0, 1 + np.flatnonzero(sums[:, 1:, 0].any(axis=0)))
         sums = sums.take(symbols, axis=1)
         if self._sides is not None:
             sums = sums * (symbols != self._candidates.gaps[attributes, None])[..., None]
