@@ -62,7 +62,8 @@ def members(cls: type) -> Iterator[str]:
         is_ours = str(getattr(function, "__module__", "")).startswith(
             "roughsets"
         ) and inspect.isfunction(function)
-        is_listed = name.startswith("_") or any(hasattr(base, name) for base in public_bases)
+        is_inherited = any(hasattr(base, name) for base in public_bases)
+        is_listed = is_inherited or name.startswith("_") or name == "recipe"  # see tables.md
         if is_ours and not is_listed:
             is_value = isinstance(member, property | cached_property)
             summary = " ".join(documented(cls, name).split("\n\n")[0].split())

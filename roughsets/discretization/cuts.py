@@ -135,7 +135,7 @@ class Cuts(Shown, Mapping[str, tuple[Any, ...]]):
     def __getstate__(self) -> dict[str, Any]:
         # Some stores, such as skops, keep only the items of a subclass of tuple.
         are_open = {name: each.last_takes_others for name, each in self._groups.items()}
-        return vars(self) | {"found_on": None, "_known_sizes": self.sizes, "_groups": are_open}
+        return vars(self) | {"_found_on": None, "_known_sizes": self.sizes, "_groups": are_open}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
