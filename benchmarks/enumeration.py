@@ -19,7 +19,7 @@ def run():
     arrays = {f"random {n:,} × 20": rng.integers(0, 4, (n, 20)) for n in (2000, 100_000)}
     arrays["random 3,000 × 20, five values"] = rng.integers(0, 5, (3000, 20))
     for name in ("lymphography", "soybean", "chess", "mushroom") if real else ():
-        arrays[name] = np.unique(real[name].codes.T, axis=0).astype(
+        arrays[name] = np.unique(real[name]._codes.T, axis=0).astype(
             np.int64
         )  # keys need distinct rows
     listed(np.eye(3, dtype=int), [0, 1, 2], None)
