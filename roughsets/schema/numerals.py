@@ -12,8 +12,8 @@ CODE = r"^[+-]?(0\d+|\d{16,})$"
 _THOUSANDS = {".": ",", ",": "."}
 #: An amount with a word for its unit, such as ``175 cm``, ``3 years`` or ``USD 96``.
 _WITH_WORD = re.compile(
-    r"[-+−]?\d[\d.,]*(?: |(?=\D\D))((?:[^\W\d_]|[/°])+?)(?:(?<=\w{3})s)?"
-    r"|(USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD) ?[-+−]?\d[\d.,]*"
+    r"[-+−]?\d[\d.,]*(?:\s|(?=\D\D))((?:[^\W\d_]|[/°])+?)(?:(?<=\w{3})s)?"
+    r"|(USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD)\s?[-+−]?\d[\d.,]*"
 )
 _SPACERS = " '\u00a0\u202f\u2019"
 

@@ -173,7 +173,9 @@ class Typist:
         if len(first) <= _FEW_WORDS or not (word := unit_word(first)):
             return None
         plain = cells.without_unit(word)
-        if plain.words(np.isnan(plain.numbers(self._decimals.of(plain) or ".")), USUAL_MARKS).any():
+        is_gap = np.isnan(plain.numbers(self._decimals.of(plain) or "."))
+        if (is_stray := plain.words(is_gap, USUAL_MARKS)).any():
+            self._note_words(cells, "amounts", is_stray)
             return None
         return self._as_numbers(plain, False, word)
 

@@ -168,7 +168,9 @@ def test_an_empty_text_column_has_no_groups(method, empty):
     assert (cuts.grouped, len(cuts.apply(table))) == (("x",), 40)
 
 
-@pytest.mark.parametrize("form", ["{} cm", "{}kg", "USD {}", "{} hours", "{} km/h", "{},5 °C"])
+@pytest.mark.parametrize(
+    "form", ["{} cm", "{}\u00a0cm", "{}kg", "USD {}", "{} hours", "{} km/h", "{},5 °C"]
+)
 def test_a_word_may_be_the_unit(form):
     sizes = np.arange(100, 160)
     cells = {"x": [*map(form.format, sizes), "n/a"], "d": [*(sizes > 130), False]}
@@ -183,6 +185,11 @@ def test_a_word_may_be_the_unit(form):
 @pytest.mark.parametrize("form", ["Store {}", "{}A", "{} Main Street"])
 def test_other_words_beside_numbers_are_no_unit(form):
     assert not table_of(list(map(form.format, range(1, 30)))).continuous
+
+
+def test_a_word_among_amounts_is_named():
+    table = table_of([*(f"{n} cm" for n in range(150, 170)), "tall"])
+    assert any("beside amounts it holds words, such as 'tall'" in note for note in table.notes)
 
 
 def test_a_stopwatch_shows_hours_only_when_it_needs_them():
