@@ -32,7 +32,7 @@ def count_subheadings(names: list[str], rows: list[list[str]], *, are_new: bool 
 
 def span_each_other(upper: list[str], lower: list[str]) -> bool:
     """Say whether each row fills the other's gaps, as where cells of a header were merged."""
-    filled = [(bool(top), bool(under)) for top, under in zip_longest(upper, lower)]
+    filled = [(bool(top), bool(under) and under != top) for top, under in zip_longest(upper, lower)]
     # A heading over several columns stands in the first, and only there are both rows filled.
     starts = [second for first, second in pairwise([*filled, None]) if first == (True, True)]
     return set(starts) == {(False, True)} and (True, False) in filled

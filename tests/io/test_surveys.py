@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
+import xlwt
 
 import roughsets as rs
 from tests.io.test_formats import workbook
@@ -211,3 +212,22 @@ def test_merged_headings_over_years(file, header, second):
 def test_other_formats_are_named(file, start, name):
     with pytest.raises(rs.RoughSetsError, match=f"in the {name} format"):
         rs.read_table(file(start))
+
+
+def test_merged_headings_over_years_in_a_workbook(tmp_path):
+    sheet = (book := xlwt.Workbook()).add_sheet("sales")
+    merged = {"Age": (1, 0, 0), "Sales": (0, 1, 2), "Profit": (0, 3, 4), "Left": (1, 5, 5)}
+    for name, ends in merged.items():
+        sheet.write_merge(0, *ends, name)
+    for column in range(1, 5):
+        sheet.write(1, column, 2023 - column % 2)
+    for n in range(30):
+        for column, cell in enumerate([20 + n, 1900 + n, n, 2000 + n, 3 * n, "yn"[n % 2]]):
+            sheet.write(n + 2, column, cell)
+    book.save(tmp_path / "t.xls")
+    table = rs.read_table(tmp_path / "t.xls")
+    assert (len(table), table.decision, table.conditions[:2]) == (
+        30,
+        "Left",
+        ("Age", "Sales: 2022"),
+    )
