@@ -12,7 +12,16 @@ from roughsets._display import optional
 from roughsets.engines.columns import Frame, LazyColumn, fetch, grouped, total, without
 from roughsets.engines.values import in_microseconds, with_sql, without_marks
 from roughsets.errors import RoughSetsError
-from roughsets.schema import ISO, PADDING, Column, as_number, respellings, unit_pattern
+from roughsets.schema import (
+    ISO,
+    PADDING,
+    PLAIN,
+    Column,
+    as_number,
+    respellings,
+    sql_literal,
+    unit_pattern,
+)
 
 JUDGED_ROWS, MOST_TEXTS = 10_000, 2000
 _COLUMNS_A_QUERY = 32
@@ -106,6 +115,8 @@ def converted(
         column = column._replace(kind="integer")
         values = nw.col(column.key)
         if "%y" in str(domain.notation.date_format):
+            if frame.implementation.is_spark_like():  # to which two digits are 2000 to 2099
+                values = _up_to_year(values, PLAIN.last_year)
             values = _up_to_year(values, domain.notation.last_year)
     return frame, without_marks(values, column), column
 
@@ -139,6 +150,13 @@ def _with_dates(frame: Frame, column: LazyColumn, text: nw.Expr) -> Frame:
     key = column.key
     text = text.str.strip_chars()
     engine = frame.implementation
+    if column.notation.date_format != ISO and engine.is_spark_like():
+        import sqlglot  # which knows Spark's pattern for a month's name, as narwhals does not
+
+        call = f"strptime({key}, {sql_literal(column.notation.date_format)})"
+        (call,) = sqlglot.transpile(call, read="duckdb", write="spark")
+        call = call.replace("TO_TIMESTAMP(", "TO_TIMESTAMP_NTZ(")
+        return with_sql(frame.with_columns(**{key: text}), key, call)
     if column.notation.date_format != ISO:
         dates = text.str.to_datetime(column.notation.date_format)
     elif engine.is_duckdb() or engine.is_spark_like():

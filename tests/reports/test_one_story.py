@@ -64,7 +64,7 @@ def test_the_suggested_commands_give_the_pages_results(run, tmp_path, monkeypatc
         shown = {name: json.loads(f"[{at}]") for name, at in cells.items() if at != "-"}
         assert shown == {name: at for name, at in results[command]["cuts"].items() if at} != {}
     text = Text(page).text
-    assert f"Taken alone, {DEBT} earns no optimal cut" in text
+    assert f"{DEBT} gets no optimal cut" in text
     assert int({row[0]: row[-1] for row in rows}[DEBT]) > 0
     assert results["discretize --evaluate"]["reason"] in text
     assert f"In {results['describe --contradictions']['rows'][-1]['group']} groups" in text
