@@ -81,7 +81,9 @@ class Task:
         shares = np.full((2, len(self.table.classes)), 1e-12)  # for a class with no object
         shares[:, sample.labels] = self.class_shares(sample), sample.shares
         if of_thresholds:
-            shares = shares.cumsum(axis=1)[:, :-1] / shares[:, ::-1].cumsum(axis=1)[:, -2::-1]
+            under = shares.cumsum(axis=1)[:, :-1]
+            from_the_top = shares[:, ::-1].cumsum(axis=1)[:, ::-1]
+            shares = under / from_the_top[:, 1:]  # the odds of lying under each threshold
         return tuple(np.log(shares[0] / shares[1]).round(2).tolist())
 
     def class_shares(self, sample: Sample) -> Array:

@@ -108,7 +108,8 @@ def _predict(result: Analysis) -> None:
     for size in sorted(sizes, reverse=True):
         budget.cut_short.pop("predictors", None)
         in_halves = 2 * size < len(result.table) and size >= most
-        size *= 1 + in_halves
+        if in_halves:
+            size *= 2
         table = budget.sample(result.table, "predictors", "The answer and rules come from", size)
         with suppress(rs.TimeLimitError):
             result.predictors = find_predictors(table, budget.share(0.7), in_halves=in_halves)

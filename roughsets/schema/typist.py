@@ -28,6 +28,7 @@ from roughsets.schema.orders import band_order
 from roughsets.schema.source import Source
 from roughsets.schema.spellings import merged_by_case
 from roughsets.schema.written_times import (
+    TRIED_TEXTS,
     either_date,
     last_year_of,
     look_like_timestamps,
@@ -40,7 +41,6 @@ Typed = tuple[Array, Domain]
 
 _MEASURED = ("numeric", "continuous")
 _FEW_WORDS = 3
-_TRIED_TEXTS = 32
 _MANY_LABELS = 1000
 
 
@@ -169,7 +169,7 @@ class Typist:
     def _as_amounts(self, cells: Cells) -> Typed | None:
         """Read 175 cm as a number. A few such texts, like 36 and 60 months, are better labels."""
         pool, members = cells.pooled
-        first = [text for text in pool.texts(members[:_TRIED_TEXTS]) if re.search(r"\d", text)]
+        first = [text for text in pool.texts(members[:TRIED_TEXTS]) if re.search(r"\d", text)]
         if len(first) <= _FEW_WORDS or not (word := unit_word(first)):
             return None
         plain = cells.without_unit(word)

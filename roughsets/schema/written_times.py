@@ -29,7 +29,7 @@ _STARTS_LIKE_A_DATE = re.compile(
 #: Unpadded, 2000-1 is more likely a term or a quarter, and 1.2.10 a version.
 _FULL_WIDTHS = {"%Y-%m": 7, "%m/%Y": 7, "%d.%m.%y": 8}
 _OTHER_ORDER = {"%d": "%m", "%m": "%d"}
-_TRIED_TEXTS = 32  # more than a column has marks
+TRIED_TEXTS = 32  # more than a column has marks
 
 
 class Times(NamedTuple):
@@ -43,7 +43,7 @@ class Times(NamedTuple):
 def readings_as_times(cells: Cells, date_format: str | None = None) -> list[Times]:
     """Return the different readings that make times of the most cells. `date_format` leads."""
     pool, members = cells.pooled
-    tried = members[:_TRIED_TEXTS]
+    tried = members[:TRIED_TEXTS]
     texts = pool.texts(tried)
     readings = []
     if any(parse_duration(text) is not None for text in texts):
@@ -86,7 +86,7 @@ def look_like_timestamps(cells: Cells) -> bool:
     """Say whether the first texts each hold a year and a time of day, and little else."""
     pool, members = cells.pooled
     pattern = r"(?=.*\b(19|20)\d\d\b)(?=.*\d:\d\d).{,45}"
-    texts = list(filter(None, pool.texts(members[:_TRIED_TEXTS])))
+    texts = list(filter(None, pool.texts(members[:TRIED_TEXTS])))
     return bool(texts) and all(re.fullmatch(pattern, text) for text in texts)
 
 
@@ -142,8 +142,8 @@ def _first_that_fits(
             used[date_format] = date_format[:2]
         left = left[np.isnat(found)]
         if (
-            not any(map(_STARTS_LIKE_A_DATE.match, pool.texts(members[left[:_TRIED_TEXTS]])))
-            and len(left) <= _TRIED_TEXTS
+            not any(map(_STARTS_LIKE_A_DATE.match, pool.texts(members[left[:TRIED_TEXTS]])))
+            and len(left) <= TRIED_TEXTS
         ):
             break
     return dates, used

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from roughsets._progress import progress
+from roughsets._progress import tracked
 from roughsets.search.criterion import Criterion
 
 
@@ -29,12 +29,10 @@ def indispensable(
     if goal.monotone:
         return _needed(goal, base, positions, drop=False)
     found = []
-    with progress("Trying without each", "attributes", len(positions)) as advance:
-        for position in positions:
-            others = [each for each in positions if each != position]
-            if not goal.suffices(goal.extend(base, others)):
-                found.append(position)
-            advance(1)
+    for position in tracked(positions, "Trying without each", "attributes"):
+        others = [each for each in positions if each != position]
+        if not goal.suffices(goal.extend(base, others)):
+            found.append(position)
     return found
 
 
